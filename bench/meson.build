@@ -5,10 +5,12 @@ bench_host_code = [
   'common/watch',
   'lock/scenario',
   'queue/scenario',
+  'stream/arrivals',
   'stream/digest',
+  'stream/feeds',
   'stream/pool',
   'stream/scenario',
   'stream/session',
 ]
 
-bench_kernels = ['common/block_to_block', 'stream/floor']
+bench_kernels = ['common/block_to_block', 'stream/competitor', 'stream/floor']

@@ -7,6 +7,7 @@ base = declare_dependency(
     'base',
     'base/base.c',
     'base/channel.c',
+    'base/deadline.c',
     'base/files.c',
     'base/histogram.c',
     'base/names.c',
@@ -39,6 +40,8 @@ supervisor = declare_dependency(
     'plan/catalog.c',
     'plan/plan.c',
     'plan/selection.c',
+    'plan/trace.c',
+    'report/answer.c',
     'report/csv.c',
     'report/gbench.c',
     'report/gnuplot.c',
@@ -46,14 +49,19 @@ supervisor = declare_dependency(
     'report/markdown.c',
     'report/plots.c',
     'report/section.c',
+    'report/side_by_side.c',
     'report/summary.c',
     'report/table.c',
+    'report/terminal.c',
     'results/comparison.c',
+    'results/measurements.c',
     'results/record.c',
     'results/results_file.c',
     'results/statistics.c',
     'supervisor/backend.c',
+    'supervisor/hunt.c',
     'supervisor/progress.c',
+    'supervisor/rounds.c',
     'supervisor/sanitizer.c',
     'supervisor/sweep.c',
     'supervisor/worker.c',
@@ -74,7 +82,7 @@ worker = declare_dependency(
 
 # These call the CUDA runtime, so each backend compiles them against its own.
 worker_device_sources = files('worker/device.c', 'worker/inventory.c')
-cuda_backend_sources = files('worker/cuda_backend.c')
+cuda_backend_sources = files('worker/cuda_backend.c', 'worker/nvml.c')
 sim_backend_sources = files('worker/sim_backend.c')
 
 # It needs no library but libc, since `gpusync check` links it into users' programs.

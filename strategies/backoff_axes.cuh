@@ -15,19 +15,35 @@ constexpr axis pause_axis(int64_t usual_ns)
     return {"pause", "nanoseconds between polls", usual_ns, usual_ns, 0, 1000000};
 }
 
-static __global__ void count_cycles(uint32_t ns, uint32_t *cycles)
+struct calibration {
+    gpusync::backoff pause;
+    float achieved_ns;
+};
+
+static __global__ void calibrate(backoff_timer timer, uint32_t ns, bool timed, calibration *result)
 {
-    *cycles = gpusync::cycles_in(ns);
+    using namespace gpusync;
+    constexpr uint64_t sample_ns = 100000;
+    constexpr uint32_t pauses_between_clock_reads = 8;
+    backoff pause =
+        timer == TIMER_NANOSLEEP ? backoff{.sleep_ns = ns} : backoff{.cycles = cycles_in(ns)};
+    uint64_t start = global_time_ns();
+    uint64_t elapsed_ns = 0;
+    uint32_t pauses = 0;
+    for (; timed && elapsed_ns < sample_ns; elapsed_ns = global_time_ns() - start)
+        for (uint32_t i = 0; i < pauses_between_clock_reads; i++, pauses++)
+            pause();
+    *result = {pause, pauses ? (float)elapsed_ns / (float)pauses : 0};
 }
 
 static gpusync::backoff backoff_from_axes(trial *trial)
 {
-    uint32_t ns = (uint32_t)trial_axis(trial, "pause");
-    if (trial_axis(trial, "timer") == TIMER_NANOSLEEP)
-        return {.sleep_ns = ns};
-    gpusync::backoff pause = {};
-    uint32_t *cycles = on_device<uint32_t>(trial, 1, "the pause's length");
-    if (trial_ok(trial) && CUDA_OK(trial, launch(count_cycles, {1, 1, nullptr}, ns, cycles)))
-        device_copy(trial, &pause.cycles, cycles, sizeof *cycles);
-    return pause;
+    calibration found = {};
+    calibration *result = on_device<calibration>(trial, 1, "the pause's length");
+    if (trial_ok(trial) &&
+        CUDA_OK(trial, launch(calibrate, {1, 1, nullptr}, (backoff_timer)trial_axis(trial, "timer"),
+                              (uint32_t)trial_axis(trial, "pause"), trial_is_timed(trial), result)))
+        device_copy(trial, &found, result, sizeof found);
+    trial_record_metric(trial, "pause achieved ns", found.achieved_ns);
+    return found.pause;
 }

@@ -2,6 +2,8 @@
 strategies = [
   'stream/relaunch',
   'stream/graph',
+  'stream/stream-wait',
+  'stream/graph-while',
   'stream/spin-barrier',
   'stream/grid-sync',
   'stream/clock-backoff',

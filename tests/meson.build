@@ -7,6 +7,8 @@ testing = declare_dependency(
     'testing',
     'support/checking.c',
     '../bench/barrier/workloads.c',
+    '../bench/stream/arrivals.c',
+    '../bench/stream/feeds.c',
     vector_clock_sources,
     'support/testing.c',
     include_directories: test_includes,
@@ -31,8 +33,10 @@ foreach tool : ['memcheck', 'racecheck', 'synccheck', 'initcheck']
 endforeach
 
 suites = {
-  'unit': ['axis_values', 'barrier_workloads', 'clock', 'histogram', 'statistics', 'text'],
-  'command': ['compare', 'report', 'sanitize', 'supervisor', 'usage'],
+  'unit': [
+    'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
+  ],
+  'command': ['answer', 'compare', 'report', 'sanitize', 'supervisor', 'usage'],
   'sim': ['check', 'litmus', 'runtime', 'strategies'],
   'gpu': ['barrier', 'lock', 'queue', 'sanitize', 'stream', 'stress'],
 }

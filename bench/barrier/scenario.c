@@ -79,7 +79,7 @@ static bool check_state(struct trial *trial, const struct barrier_job *job, uint
 }
 
 static bool run_job(struct trial *trial, const struct barrier_strategy *strategy,
-                    struct barrier_job job, uint64_t *elapsed_ns)
+                    struct barrier_job job, struct timing *timing)
 {
     struct watch watch = watch_open(trial);
     size_t bytes = barrier_state_words(&job) * sizeof *job.state;
@@ -94,7 +94,7 @@ static bool run_job(struct trial *trial, const struct barrier_strategy *strategy
         job.rounds * (1e-4 + job.blocks * 1e-7 +
                       (job.work_ns * (1 + job.blocks / 16.0) + job.straggle_ns) * 2e-9);
     if (!device_copy(trial, job.state, on_host, bytes) ||
-        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, elapsed_ns) ||
+        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, timing) ||
         !check_state(trial, &job, on_host) || !check_lockstep(trial, &job))
         return false;
     trial_count_checked(trial, job.rounds);
@@ -118,22 +118,22 @@ static bool run(struct trial *trial, const struct strategy *about)
     struct barrier_job warm_up = job;
     warm_up.rounds = MIN(job.rounds, WARM_UP_ROUNDS);
 
-    uint64_t elapsed_ns = 0;
-    if ((trial_is_timed(trial) && !run_job(trial, strategy, warm_up, &elapsed_ns)) ||
-        !run_job(trial, strategy, job, &elapsed_ns))
+    struct timing timing = {0};
+    if ((trial_is_timed(trial) && !run_job(trial, strategy, warm_up, &timing)) ||
+        !run_job(trial, strategy, job, &timing))
         return false;
-    trial_record_elapsed(trial, elapsed_ns, job.rounds);
+    timing_record(trial, timing, job.rounds);
     trial_remark(trial, "after %" PRIu32 " rounds every word matched the CPU's", job.rounds);
     return true;
 }
 
 static void shake(struct trial *trial, uint64_t *random)
 {
-    int64_t threads = trial_shake_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
-    int64_t blocks = trial_shake_axis(trial, "blocks", awkward_grid(trial, random, threads));
-    trial_shake_axis(trial, "rounds", awkward_number(random, 1, 200));
+    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
+    int64_t blocks = trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
+    trial_prefer_axis(trial, "rounds", awkward_number(random, 1, 200));
     if (random_below(random, 2))
-        trial_shake_axis(trial, "workload", random_below(random, BARRIER_WORKLOADS));
+        trial_prefer_axis(trial, "workload", random_below(random, BARRIER_WORKLOADS));
     trial_multiply(trial,
                    blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
 }

@@ -26,15 +26,15 @@ static __global__ void rally(uint32_t *court, gpusync_watchdog watchdog)
 extern "C" bool measure_block_to_block(trial *trial)
 {
     watch watch = watch_open(trial);
-    uint64_t elapsed_ns = 0;
+    timing timing = {};
     for (int warm_up_then_timed = 0; warm_up_then_timed < 2; warm_up_then_timed++) {
         uint32_t *court = on_device<uint32_t>(trial, (size_t)places * words_apart, "the court");
         if (!watch_timed(
                 &watch,
                 one_resident_grid(trial, rally, {2, 1, watch.stream}, court, watch.watchdog), 0,
-                &elapsed_ns))
+                &timing))
             return false;
     }
-    trial_record_elapsed(trial, elapsed_ns, passes);
+    timing_record(trial, timing, passes);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "common/perturb.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 enum { POLLS_BETWEEN_CLOCK_READS = 256, NS_BETWEEN_LOOKS = 1000000 };
 
@@ -14,6 +15,11 @@ struct watch watch_open(struct trial *trial)
     watch.watchdog.alarm = device_allocate_mapped(trial, sizeof(struct gpusync_alarm), "the alarm");
     perturb_apply(trial);
     return watch;
+}
+
+void watch_extend(struct watch *watch, uint64_t ns)
+{
+    watch->watchdog.patience_ns += MIN(ns, UINT64_MAX - watch->watchdog.patience_ns);
 }
 
 static bool alarm_is_quiet(const struct watch *watch)
@@ -99,14 +105,21 @@ static bool enqueue_with_other_instances(struct trial *trial, struct enqueuer jo
 }
 
 bool watch_timed(const struct watch *watch, struct enqueuer job, double busy_seconds,
-                 uint64_t *elapsed_ns)
+                 struct timing *timing)
 {
     if (!trial_ok(watch->trial))
         return false;
     trial_allow_seconds(watch->trial, busy_seconds);
     uint64_t start = trial_now_ns();
-    bool finished =
-        enqueue_with_other_instances(watch->trial, job) && watch_finish(watch, busy_seconds);
-    *elapsed_ns = trial_now_ns() - start;
+    bool enqueued = enqueue_with_other_instances(watch->trial, job);
+    timing->enqueuing_ns = trial_now_ns() - start;
+    bool finished = enqueued && watch_finish(watch, busy_seconds);
+    timing->elapsed_ns = trial_now_ns() - start;
     return finished;
+}
+
+void timing_record(struct trial *trial, struct timing timing, uint64_t data)
+{
+    trial_record_elapsed(trial, timing.elapsed_ns, data);
+    trial_record_host_time(trial, timing.enqueuing_ns, data);
 }

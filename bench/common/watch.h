@@ -20,6 +20,11 @@ struct enqueuer {
     void *self;
 };
 
+struct timing {
+    uint64_t elapsed_ns;
+    uint64_t enqueuing_ns;
+};
+
 struct host_wait {
     const char *what;
     uint32_t number;
@@ -30,6 +35,8 @@ struct host_wait {
 };
 
 struct watch watch_open(struct trial *trial);
+// Lets every wait last this much longer, for a host that is meant to pause.
+void watch_extend(struct watch *watch, uint64_t ns);
 // For the body of a host spin loop. False, with a verdict, once waiting has become pointless.
 bool watch_keep_waiting(const struct watch *watch, struct host_wait *wait);
 // Waits for the stream, whose work may take `busy_seconds` on top of any one wait. False, with a
@@ -37,7 +44,8 @@ bool watch_keep_waiting(const struct watch *watch, struct host_wait *wait);
 bool watch_finish(const struct watch *watch, double busy_seconds);
 // The same after enqueuing the job, with the time that both took.
 bool watch_timed(const struct watch *watch, struct enqueuer job, double busy_seconds,
-                 uint64_t *elapsed_ns);
+                 struct timing *timing);
+void timing_record(struct trial *trial, struct timing timing, uint64_t data);
 
 #ifdef __cplusplus
 }

@@ -124,9 +124,9 @@ static bool run_job(struct trial *trial, const struct lock_strategy *strategy, s
 
     // Blocks that find every cell in use still take their turns at the lock.
     double busy_seconds = job.jobs * (1e-4 * (1 + (double)job.blocks / cells) + job.work_ns * 2e-9);
-    uint64_t elapsed_ns = 0;
+    struct timing timing = {0};
     if (!trial_ok(trial) ||
-        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, &elapsed_ns))
+        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, &timing))
         return false;
     const struct lock_tally *tallies =
         copy_to_host(trial, job.tallies, job.blocks * sizeof *tallies);
@@ -134,7 +134,7 @@ static bool run_job(struct trial *trial, const struct lock_strategy *strategy, s
         return false;
     if (!is_warm_up) {
         trial_count_checked(trial, job.jobs);
-        trial_record_elapsed(trial, elapsed_ns, job.jobs);
+        timing_record(trial, timing, job.jobs);
         record_fairness(trial, &job, tallies);
     }
     return true;
@@ -158,12 +158,12 @@ static bool run(struct trial *trial, const struct strategy *about)
 
 static void shake(struct trial *trial, uint64_t *random)
 {
-    int64_t threads = trial_shake_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
-    int64_t blocks = trial_shake_axis(trial, "blocks", awkward_grid(trial, random, threads));
-    trial_shake_axis(trial, "workload", random_below(random, 2));
-    trial_shake_axis(trial, "jobs", awkward_number(random, 1, 1000));
+    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
+    int64_t blocks = trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
+    trial_prefer_axis(trial, "workload", random_below(random, 2));
+    trial_prefer_axis(trial, "jobs", awkward_number(random, 1, 1000));
     // Every free wakes all blocks that found no cell, so a large grid needs many.
-    trial_shake_axis(trial, "cells", blocks / 2 + awkward_number(random, 1, 100));
+    trial_prefer_axis(trial, "cells", blocks / 2 + awkward_number(random, 1, 100));
     trial_multiply(trial,
                    blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
 }

@@ -61,7 +61,7 @@ static bool check_receipts(struct trial *trial, const struct queue_job *job,
 }
 
 static void record(struct trial *trial, const struct queue_job *job,
-                   const struct queue_receipt *receipts, uint64_t elapsed_ns)
+                   const struct queue_receipt *receipts, struct timing timing)
 {
     uint32_t consumed = 0;
     for (uint32_t id = 0; id < job->items; id++) {
@@ -70,7 +70,7 @@ static void record(struct trial *trial, const struct queue_job *job,
             trial_record_latency(trial, receipts[id].latency_ns);
     }
     trial_count_checked(trial, consumed);
-    trial_record_elapsed(trial, elapsed_ns, consumed);
+    timing_record(trial, timing, consumed);
 }
 
 static bool run_job(struct trial *trial, const struct queue_strategy *strategy,
@@ -89,15 +89,14 @@ static bool run_job(struct trial *trial, const struct queue_strategy *strategy,
 
     // At worst a batch is one input, or one warp consumes everything.
     double busy_seconds = job.items * (1e-6 + job.yield * 1e-4 / job.capacity + job.work_ns * 2e-9);
-    uint64_t elapsed_ns = 0;
+    struct timing timing = {0};
     if (!device_copy(trial, (void *)job.inputs, inputs, input_bytes) ||
-        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds,
-                     &elapsed_ns) ||
+        !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, &timing) ||
         !device_copy(trial, receipts, job.receipts, receipt_bytes) ||
         !check_receipts(trial, &job, receipts))
         return false;
     if (!is_warm_up)
-        record(trial, &job, receipts, elapsed_ns);
+        record(trial, &job, receipts, timing);
     return true;
 }
 
@@ -127,16 +126,17 @@ static bool run(struct trial *trial, const struct strategy *about)
 static void shake(struct trial *trial, uint64_t *random)
 {
     int64_t producers =
-        trial_shake_axis(trial, "producers", (awkward_grid(trial, random, 32) + 1) / 2);
+        trial_prefer_axis(trial, "producers", (awkward_grid(trial, random, 32) + 1) / 2);
     int64_t consumers =
-        trial_shake_axis(trial, "consumers", (awkward_grid(trial, random, 32) + 1) / 2);
-    int64_t capacity = trial_shake_axis(trial, "capacity", INT64_C(32) << random_below(random, 12));
+        trial_prefer_axis(trial, "consumers", (awkward_grid(trial, random, 32) + 1) / 2);
+    int64_t capacity =
+        trial_prefer_axis(trial, "capacity", INT64_C(32) << random_below(random, 12));
     // As many as the narrowest part can carry in a few hundred steps.
     int64_t most_items = 256 * MIN(32 * MIN(producers, consumers), capacity);
     int64_t items =
-        trial_shake_axis(trial, "items", awkward_number(random, 0, MIN(most_items, 1000000)));
-    trial_shake_axis(trial, "yield", awkward_number(random, 1, 16));
-    trial_shake_axis(trial, "end", random_below(random, 8) ? 0 : awkward_number(random, 0, items));
+        trial_prefer_axis(trial, "items", awkward_number(random, 0, MIN(most_items, 1000000)));
+    trial_prefer_axis(trial, "yield", awkward_number(random, 1, 16));
+    trial_prefer_axis(trial, "end", random_below(random, 8) ? 0 : awkward_number(random, 0, items));
     trial_multiply(trial, producers + consumers <= 64 ? 1 + (int)random_below(random, 3) : 1);
 }
 

@@ -3,6 +3,10 @@
 #include "stream/workload.h"
 
 #include <gpusync/random.h>
+#include <sys/param.h>
+
+// Every length needs its own expected results, which take time and memory.
+enum { MOST_DISTINCT_BYTES = 1 << 30, REFERENCE_BYTES_A_SECOND = 1 << 20 };
 
 static uint32_t period_for(const struct stream_job *job)
 {
@@ -13,26 +17,68 @@ static uint32_t period_for(const struct stream_job *job)
     return *prime;
 }
 
-struct pool pool_make(struct trial *trial, const struct stream_job *job)
+uint32_t traced_length(struct arrival arrival, uint32_t usual)
 {
-    struct pool pool = {.period = period_for(job),
-                        .capacity = job->capacity,
-                        .result_words = job->transforms * stream_workload.result_words};
-    pool.lengths = trial_allocate(trial, sizeof(uint32_t) * pool.period);
-    pool.words = trial_allocate(trial, sizeof(uint32_t) * pool.period * pool.capacity);
-    pool.results = trial_allocate(trial, sizeof(uint32_t) * pool.period * pool.result_words);
+    uint64_t events = howmany(arrival.bytes, sizeof(uint32_t[STREAM_EVENT_WORDS]));
+    return events ? (uint32_t)events * STREAM_EVENT_WORDS : usual;
+}
 
-    uint64_t random = trial_seed(trial);
-    for (size_t i = 0; i < pool.period; i++) {
-        // Where time does not matter, lengths vary, to prove that they travel with their packets.
-        uint32_t events = job->capacity / STREAM_EVENT_WORDS;
-        if (i > 0 && !trial_is_timed(trial))
-            events = 1 + random_below(&random, events);
-        pool.lengths[i] = events * STREAM_EVENT_WORDS;
-        uint32_t *words = pool.words + i * pool.capacity;
-        stream_workload.generate(words, pool.lengths[i], random_next(&random));
-        stream_workload.reference(words, pool.lengths[i], job->transforms,
-                                  pool.results + i * pool.result_words);
+// Fills in the turns and lengths, and returns how many lengths there are.
+static uint32_t choose_lengths(struct pool *pool, struct trial *trial, struct trace trace,
+                               uint64_t *random)
+{
+    uint32_t usual = (uint32_t)trial_axis(trial, "events") * STREAM_EVENT_WORDS;
+    uint32_t most_events = pool->capacity / STREAM_EVENT_WORDS;
+    // Where time does not matter, lengths vary, to prove that they travel with their packets.
+    pool->turn_count = trace.count             ? (uint32_t)trace.count
+                       : trial_is_timed(trial) ? 1
+                                               : pool->period;
+    pool->turns = trial_allocate(trial, sizeof(uint32_t) * pool->turn_count);
+    pool->lengths = trial_allocate(trial, sizeof(uint32_t) * pool->turn_count);
+    uint32_t *place_by_events = trial_allocate(trial, sizeof(uint32_t) * (most_events + 1));
+    uint32_t count = 0;
+    for (uint32_t turn = 0; turn < pool->turn_count; turn++) {
+        uint32_t length = trace.count ? traced_length(trace.arrivals[turn], usual) : usual;
+        if (!trace.count && turn > 0)
+            length = (1 + random_below(random, most_events)) * STREAM_EVENT_WORDS;
+        uint32_t *place = &place_by_events[length / STREAM_EVENT_WORDS];
+        if (!*place) {
+            pool->lengths[count] = length;
+            *place = ++count;
+        }
+        pool->turns[turn] = *place - 1;
     }
-    return pool;
+    return count;
+}
+
+bool pool_make(struct pool *pool, struct trial *trial, const struct stream_job *job,
+               struct trace trace)
+{
+    uint64_t random = trial_seed(trial);
+    *pool = (struct pool){.period = period_for(job),
+                          .capacity = job->capacity,
+                          .result_words = job->transforms * stream_workload.result_words};
+    uint32_t length_count = choose_lengths(pool, trial, trace, &random);
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < length_count; i++)
+        bytes += sizeof(uint32_t) * (pool->lengths[i] + pool->result_words);
+    if (bytes > MOST_DISTINCT_BYTES)
+        return trial_fail(
+            trial, VERDICT_SKIPPED,
+            "the trace's %u different sizes add up to over the limit of 1 GiB; round them",
+            length_count);
+    trial_allow_seconds(trial, (double)bytes / REFERENCE_BYTES_A_SECOND);
+
+    pool->words = trial_allocate(trial, sizeof(uint32_t) * pool->period * pool->capacity);
+    pool->results =
+        trial_allocate(trial, sizeof(uint32_t) * length_count * pool->period * pool->result_words);
+    for (size_t content = 0; content < pool->period; content++) {
+        uint32_t *words = pool->words + content * pool->capacity;
+        stream_workload.generate(words, pool->capacity, random_next(&random));
+        for (size_t i = 0; i < length_count; i++)
+            stream_workload.reference(words, pool->lengths[i], job->transforms,
+                                      pool->results +
+                                          (i * pool->period + content) * pool->result_words);
+    }
+    return true;
 }

@@ -1,15 +1,42 @@
 // One life of a strategy: opened on fresh memory, fed, closed, and checked.
 #pragma once
 
+#include "common/watch.h"
 #include "stream/pool.h"
 
-enum session_pace {
-    PACE_BUFFERS_FULL,  // measures the time for a packet
-    PACE_ONE_IN_FLIGHT, // measures latency
-    PACE_FITFUL,        // stalls and bursts, under stress
+struct session {
+    struct watch watch;
+    struct stream_job job;
+    struct pool pool;
+    const struct stream_strategy *strategy;
+    void *self;
+    uint32_t prepared;
+    uint32_t sent;
+    uint32_t answered;
+    uint32_t words_seen; // of the answers to the oldest packet in flight
+    struct host_wait wait;
 };
 
-// `shape` is a job that has its sizes and no memory yet.
-bool session_run(struct trial *trial, const struct stream_strategy *strategy,
-                 const struct stream_job *shape, const struct pool *pool, uint32_t packets,
-                 enum session_pace pace);
+// It needs a watch, a pool, a strategy, and a job that has its sizes and no memory yet.
+bool session_open(struct session *session);
+
+// None of these four waits.
+// Whether the oldest packet in flight now has all of its answers, and each is the CPU's.
+bool session_poll(struct session *session);
+bool session_has_room(struct session *session);
+// Lets the strategy get ready for the next packet, if it has not yet.
+bool session_prepare(struct session *session);
+bool session_send(struct session *session);
+
+// For the body of a loop over those. False, with a verdict, once waiting has become pointless.
+bool session_keep_waiting(struct session *session);
+
+// These wait.
+bool session_make_room(struct session *session);
+bool session_drain(struct session *session);
+// It closes with packets still in flight, so every session proves that shutdown drains them.
+bool session_close(struct session *session);
+// Waits for the device, and checks what the packets left there.
+bool session_finish(struct session *session);
+// Adds to a finding how far each transform got, which often shows why an answer was wrong.
+void session_explain(const struct session *session);

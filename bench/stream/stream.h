@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-enum { STREAM_EVENT_WORDS = 4, STREAM_MOST_RESULT_WORDS = 8 };
+enum { STREAM_EVENT_WORDS = 4, STREAM_MOST_RESULT_WORDS = 8, STREAM_MOST_DEPTH = 64 };
 
 enum stream_transport {
     TRANSPORT_MAPPED,   // the GPU reads the host's memory
@@ -54,6 +54,8 @@ struct stream_strategy {
     // Comes in place of packet `count`, and must not wait: earlier ones are still in flight.
     // NULL if there is nothing to stop.
     void (*close)(void *self, uint32_t count);
+    // Comes once before each packet, and before its arrival if the host has time. May be NULL.
+    cudaError_t (*prepare)(void *self, uint32_t number);
 };
 
 extern const struct scenario stream_scenario;

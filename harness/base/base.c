@@ -89,6 +89,14 @@ void text_flatten(char *text)
             *text = ' ';
 }
 
+char *text_trim(char *text, const char *characters)
+{
+    text += strspn(text, characters);
+    for (size_t end = strlen(text); end > 0 && strchr(characters, text[end - 1]); end--)
+        text[end - 1] = '\0';
+    return text;
+}
+
 bool text_to_number(const char *text, int64_t *number)
 {
     char *end = NULL;

@@ -31,6 +31,8 @@ void text_append(char **text, const char *separator, const char *format, ...) PR
 void text_append_word(char **command, const char *word);
 // Control characters become spaces, so that foreign text cannot break a line or drive a terminal.
 void text_flatten(char *text);
+// Cuts any of these characters from both ends, in place.
+char *text_trim(char *text, const char *characters);
 // Only decimal digits, and no more than fit.
 bool text_to_number(const char *text, int64_t *number);
 

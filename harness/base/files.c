@@ -16,6 +16,14 @@ char *beside_program(const char *name)
     return text_format("%s/%s", dirname(program), name);
 }
 
+const char *publishable_path(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash || (*path != '/' && !strstr(path, "..")))
+        return path;
+    return slash[1] ? slash + 1 : ".";
+}
+
 bool make_writable_folder(const char *path)
 {
     AUTO_FREE char *probe = text_format("%s/.gpusync-XXXXXX", path);

@@ -7,6 +7,9 @@
 // A file that is installed beside the running program. The caller frees the path.
 char *beside_program(const char *name);
 
+// The path if it stays inside this folder, and otherwise only its last part: results are published.
+const char *publishable_path(const char *path);
+
 // Makes the folder with its parents, and proves that it can be written.
 bool make_writable_folder(const char *path);
 char *make_scratch_folder(void);

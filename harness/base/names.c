@@ -33,7 +33,7 @@ const char *progress_name(enum progress progress)
 char *feature_names(unsigned features)
 {
     static const char *const names[] = {"cooperative launch", "dynamic parallelism",
-                                        "programmatic dependent launch"};
+                                        "programmatic dependent launch", "conditional graph nodes"};
     char *text = NULL;
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (features >> bit & 1)

@@ -5,17 +5,13 @@
 #include "base/members.h"
 #include "base/names.h"
 #include "base/process.h"
+#include "plan/trace.h"
 #include "results/results_file.h"
-#include "supervisor/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-// Stress wants to hear of a hang soon, and a sanitizer makes everything slow.
-static const double usual_timeout_seconds[] = {
-    [PURPOSE_RUN] = 15, [PURPOSE_STRESS] = 5, [PURPOSE_SANITIZE] = 60};
 
 char *campaign_folder(const struct options *options)
 {
@@ -41,30 +37,49 @@ static bool claim_folder(const char *folder, bool overwrite)
     return make_writable_folder(folder);
 }
 
-enum exit_code campaign_begin(struct campaign *campaign, const struct options *options,
-                              enum purpose purpose, const char *folder)
+static bool share_trace(struct campaign *campaign, const char *path)
+{
+    json_int_t most_bytes = 0;
+    for (size_t i = 0; i < campaign->plan.count && !most_bytes; i++)
+        most_bytes =
+            member_integer(campaign->plan.cases[i].strategy->scenario->about, "most_traced_bytes");
+    if (!most_bytes)
+        return complain("none of the selected scenarios takes a --trace");
+    struct trace trace = {0};
+    int descriptor = trace_read(path, (uint64_t)most_bytes, &trace) ? trace_share(trace) : -1;
+    if (descriptor >= 0)
+        trace_describe(trace);
+    campaign->trace =
+        json_pack("{s:i, s:I}", "descriptor", descriptor, "count", (json_int_t)trace.count);
+    free(trace.arrivals);
+    backend_stop_workers(&campaign->backend); // so that the next ones inherit it
+    return descriptor >= 0;
+}
+
+enum exit_code campaign_plan(struct campaign *campaign, const struct options *options,
+                             struct purpose purpose)
 {
     struct backend *backend = &campaign->backend;
     struct selection selection;
-    bool sanitizes = purpose == PURPOSE_SANITIZE;
-    if (sanitizes && strcmp(options->backend, "sim") == 0) {
-        complain("compute-sanitizer needs a GPU; for the simulator use gpusync stress");
+    campaign->purpose = purpose;
+    if (!backend_open(backend, purpose.tools ? "cuda" : options->backend, (int)options->device,
+                      purpose.shakes))
         return EXIT_BAD_INPUT;
-    }
-    if (!backend_open(backend, sanitizes ? "cuda" : options->backend, (int)options->device,
-                      purpose == PURPOSE_STRESS))
-        return EXIT_BAD_INPUT;
-    if (backend->catalog.strategy_count &&
-        (!select_strategies(&backend->catalog, options->operands,
-                            options->controls ? CONTROLS_ONLY : CONTROLS_IF_NAMED, &selection) ||
-         !plan_cases(selection, options->axes, backend->simulated || sanitizes, &campaign->plan)))
-        return EXIT_BAD_INPUT;
-    if (sanitizes && !options->tool && campaign->plan.count * SANITIZER_TOOLS > MOST_CASES) {
-        complain("with four tools this sweep has more than the limit of %d cases", MOST_CASES);
-        return EXIT_BAD_INPUT;
-    }
-    if (sanitizes && !sanitizer_is_installed())
-        return EXIT_NO_ANSWER;
+    if (backend->catalog.strategy_count == 0)
+        return EXIT_ALL_WELL; // campaign_begin says why
+    bool planned =
+        select_strategies(&backend->catalog, options->operands,
+                          options->controls ? CONTROLS_ONLY : CONTROLS_IF_NAMED, &selection) &&
+        plan_cases(selection, options->axes, backend->simulated || purpose.tools,
+                   &campaign->plan) &&
+        (!options->trace || share_trace(campaign, options->trace));
+    return planned ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
+}
+
+enum exit_code campaign_begin(struct campaign *campaign, const struct options *options,
+                              const char *folder)
+{
+    struct backend *backend = &campaign->backend;
     if (backend->unusable) {
         complain("no usable GPU: %s", backend->unusable);
         return EXIT_NO_ANSWER;
@@ -75,20 +90,21 @@ enum exit_code campaign_begin(struct campaign *campaign, const struct options *o
         complain("warning: this GPU drives a display, and its watchdog can end a kernel that runs "
                  "for more than a few seconds");
 
-    campaign->one_tool[0] = options->tool;
-    const char *const *tools = options->tool ? campaign->one_tool : sanitizer_tools;
     catch_interrupts();
-    sweep_begin(&campaign->sweep, backend, &campaign->plan,
-                (struct sweep_settings){.folder = folder,
-                                        .command = options->recorded,
-                                        .repetitions = (int)options->repetitions,
-                                        .timeout_seconds = options->timeout_seconds > 0
-                                                               ? options->timeout_seconds
-                                                               : usual_timeout_seconds[purpose],
-                                        .tools = sanitizes ? tools : NULL,
-                                        .seed = options->seed,
-                                        .schedules = options->schedules,
-                                        .duration_seconds = options->duration_seconds});
+    sweep_begin(
+        &campaign->sweep, backend, &campaign->plan,
+        (struct sweep_settings){.folder = folder,
+                                .command = options->recorded,
+                                .inputs = options->inputs,
+                                .trace = campaign->trace,
+                                .repetitions = (int)options->repetitions,
+                                .timeout_seconds = options->timeout_seconds > 0
+                                                       ? options->timeout_seconds
+                                                       : campaign->purpose.usual_timeout_seconds,
+                                .tools = campaign->purpose.tools,
+                                .seed = options->seed,
+                                .schedules = options->schedules,
+                                .duration_seconds = options->duration_seconds});
     return EXIT_ALL_WELL;
 }
 

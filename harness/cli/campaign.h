@@ -4,19 +4,26 @@
 #include "cli/options.h"
 #include "supervisor/sweep.h"
 
-enum purpose { PURPOSE_RUN, PURPOSE_STRESS, PURPOSE_SANITIZE };
+struct purpose {
+    double usual_timeout_seconds;
+    bool shakes;              // on a GPU
+    const char *const *tools; // of compute-sanitizer, up to a NULL; or NULL
+};
 
 struct campaign {
     struct backend backend;
     struct plan plan;
-    const char *one_tool[2];
+    struct purpose purpose;
+    json_t *trace;
     struct sweep sweep;
 };
 
 // The folder that -o names, or a new one under runs/. The caller frees the path.
 char *campaign_folder(const struct options *options);
-// Checks everything that can be checked before any work starts, and begins the sweep.
-// `folder` takes results.json, and may be NULL.
+// Opens the backend, and checks all of the user's input.
+enum exit_code campaign_plan(struct campaign *campaign, const struct options *options,
+                             struct purpose purpose);
+// Begins the sweep. `folder` takes results.json, and may be NULL.
 enum exit_code campaign_begin(struct campaign *campaign, const struct options *options,
-                              enum purpose purpose, const char *folder);
+                              const char *folder);
 enum exit_code campaign_exit_code(const struct campaign *campaign);

@@ -8,21 +8,13 @@
 
 #include <string.h>
 
-// Each case under what the user asked for, so that a new automatic choice is still the same case.
 static json_t *cases_by_name(const json_t *results)
 {
     json_t *named = json_object();
     size_t index = 0;
     json_t *result = NULL;
     json_array_foreach (json_object_get(results, "cases"), index, result) {
-        json_auto_t *asked = json_copy(json_object_get(result, "axes"));
-        const json_t *automatic = json_object_get(result, "automatic");
-        for (size_t i = 0; i < json_array_size(automatic); i++)
-            json_object_del(asked, json_string_value(json_array_get(automatic, i)));
-        AUTO_FREE char *axes = json_dumps(asked, JSON_SORT_KEYS | JSON_COMPACT);
-        AUTO_FREE char *name =
-            text_format("%s/%s %s %s", member_text(result, "scenario"),
-                        member_text(result, "strategy"), member_text_or(result, "tool", ""), axes);
+        AUTO_FREE char *name = case_name(result);
         json_object_set(named, name, result);
     }
     return named;
@@ -36,9 +28,7 @@ static char *label_for(const json_t *result, struct sections sections)
         for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
             if (row->result != result)
                 continue;
-            AUTO_FREE char *label = row_label(section, row, NULL);
-            AUTO_FREE char *job = row_job(section, row, NULL);
-            char *text = text_format("%s/%s%s%s", section->scenario, label, *job ? " " : "", job);
+            char *text = row_title(section, row);
             if (member_text(result, "tool"))
                 text_append(&text, " ", "under %s", member_text(result, "tool"));
             return text;
@@ -53,11 +43,24 @@ static bool has_interval(const struct row *row)
     return repetitions == 0 || repetitions >= FEWEST_SAMPLES_FOR_INTERVAL;
 }
 
-// Fills the line for a case that both files have. True for a regression.
+static bool judge_times(struct table *table, size_t line, struct interval before,
+                        struct interval after, bool reliable, double threshold)
+{
+    static const char *const names[] = {"the same", "faster", "SLOWER", "too noisy to tell"};
+    enum change change = reliable ? compare_times(before, after, threshold) : CHANGE_UNCLEAR;
+    table_set(table, line, "result", ALIGN_LEFT, "%s", names[change]);
+    table_set(table, line, "old us", ALIGN_RIGHT, "%.4g", before.median);
+    table_set(table, line, "new us", ALIGN_RIGHT, "%.4g", after.median);
+    table_set(table, line, "change", ALIGN_RIGHT, "%+.1f%%",
+              100 * (after.median / before.median - 1));
+    return change == CHANGE_SLOWER;
+}
+
+// Fills the line for a case that both files have, and adds one for its latency. True for a
+// regression.
 static bool judge(struct table *table, size_t line, struct row before, struct row after,
                   double threshold)
 {
-    static const char *const names[] = {"the same", "faster", "SLOWER", "too noisy to tell"};
     if (before.verdict != after.verdict || !row_is_timed(&before) || !row_is_timed(&after)) {
         bool worse = verdict_is_finding(after.verdict)
                          ? !verdict_is_finding(before.verdict)
@@ -66,15 +69,14 @@ static bool judge(struct table *table, size_t line, struct row before, struct ro
                   verdict_name(before.verdict), verdict_name(after.verdict));
         return worse;
     }
-    enum change change = has_interval(&before) && has_interval(&after)
-                             ? compare_times(before.time, after.time, threshold)
-                             : CHANGE_UNCLEAR;
-    table_set(table, line, "result", ALIGN_LEFT, "%s", names[change]);
-    table_set(table, line, "old us", ALIGN_RIGHT, "%.4g", before.time.median);
-    table_set(table, line, "new us", ALIGN_RIGHT, "%.4g", after.time.median);
-    table_set(table, line, "change", ALIGN_RIGHT, "%+.1f%%",
-              100 * (after.time.median / before.time.median - 1));
-    return change == CHANGE_SLOWER;
+    bool reliable = has_interval(&before) && has_interval(&after);
+    bool slower = judge_times(table, line, before.time, after.time, reliable, threshold);
+    if (before.latency_has_interval && after.latency_has_interval) {
+        size_t below = table_add_row(table);
+        table_set(table, below, "case", ALIGN_LEFT, "  its p50 latency");
+        slower |= judge_times(table, below, before.latency, after.latency, reliable, threshold);
+    }
+    return slower;
 }
 
 static enum exit_code print_changes(const json_t *older, const json_t *newer, double threshold)
@@ -84,13 +86,13 @@ static enum exit_code print_changes(const json_t *older, const json_t *newer, do
     json_auto_t *all = json_copy(before);
     json_object_update(all, after);
     struct sections sections[] = {sections_of(older), sections_of(newer)};
-    struct table table = table_new(json_object_size(all));
-    size_t line = 0;
+    struct table table = table_new(0);
     size_t shared = 0;
     size_t regressions = 0;
     const char *name = NULL;
     json_t *result = NULL;
     json_object_foreach (all, name, result) {
+        size_t line = table_add_row(&table);
         bool is_new = json_object_get(after, name);
         AUTO_FREE char *label = label_for(result, sections[is_new]);
         table_set(&table, line, "case", ALIGN_LEFT, "%s", label);
@@ -101,7 +103,6 @@ static enum exit_code print_changes(const json_t *older, const json_t *newer, do
         } else {
             table_set(&table, line, "result", ALIGN_LEFT, "only in %s", is_new ? "NEW" : "OLD");
         }
-        line++;
     }
     table_print(&table, stdout);
     printf("\n%zu of %zu cases in both files regressed\n", regressions, shared);
@@ -123,11 +124,12 @@ static enum exit_code compare(const struct options *options)
     json_auto_t *newer = older ? results_load(options->operands.items[1]) : NULL;
     if (!newer)
         return EXIT_BAD_INPUT;
-    for (const char *const *key = (const char *[]){"gpu", "driver", NULL}; *key; key++) {
-        const char *was = member_text_or(json_object_get(older, "environment"), *key, "unknown");
-        const char *is = member_text_or(json_object_get(newer, "environment"), *key, "unknown");
+    for (const char *const *key = (const char *[]){"gpu", "driver", "inputs", NULL}; *key; key++) {
+        const char *was = member_text_or(json_object_get(older, "environment"), *key, "not given");
+        const char *is = member_text_or(json_object_get(newer, "environment"), *key, "not given");
         if (strcmp(was, is) != 0)
-            complain("warning: the %s differs: %s, then %s", *key, was, is);
+            complain("warning: the %s differ%s: %s, then %s", *key,
+                     strcmp(*key, "inputs") == 0 ? "" : "s", was, is);
     }
     return print_changes(older, newer, (double)options->threshold_percent / 100);
 }
@@ -136,7 +138,8 @@ const struct command compare_command = {
     .name = "compare",
     .operands = "OLD NEW",
     .summary = "Show what changed between two results, and fail on a regression",
-    .details = "A regression is a time for a datum that is slower by more than the threshold, even "
+    .details = "A regression is a time for a datum, or a median latency, that is slower by more "
+               "than the threshold, even "
                "at the near ends of both "
                "intervals, or a verdict that got worse.\n\n"
                "Example:\n"

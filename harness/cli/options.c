@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/base.h"
+#include "base/files.h"
 #include "supervisor/sanitizer.h"
 
 #include <argp.h>
@@ -40,6 +41,9 @@ static const struct argp_option every_option[] = {
      "How many blocks the simulated GPU holds at once (default 64)", 0},
     {"define", OPTION_DEFINE, "NAME[=VALUE]", 0, "Define a macro", 0},
     {"include-dir", OPTION_INCLUDE, "DIR", 0, "Look for headers here too", 0},
+    {"trace", OPTION_TRACE, "FILE", 0,
+     "Replay these arrivals: on each line a time in microseconds, and optionally a size in bytes",
+     0},
     {"tool", OPTION_TOOL, "T", 0, "Only memcheck, racecheck, synccheck or initcheck", 0},
     {"threshold", OPTION_THRESHOLD, "PERCENT", 0, "The least change that counts (default 10)", 0},
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
@@ -99,6 +103,14 @@ static bool read_choice(int key, const char *text, const char *const *choices, c
     return refuse(key, text, allowed);
 }
 
+static bool read_path(int key, const char *text, const char **path)
+{
+    if (*path)
+        return complain("--%s is given twice; it takes one file", option_with_key(key)->name);
+    *path = text;
+    return *text || refuse(key, text, "the name of a file");
+}
+
 static bool read_option(struct options *options, int key, const char *text)
 {
     switch ((enum option_key)key) {
@@ -133,6 +145,8 @@ static bool read_option(struct options *options, int key, const char *text)
     case OPTION_INCLUDE:
         words_add(&options->compiler_flags, text_format("-%c%s", key, text));
         return *text || refuse(key, text, "a name");
+    case OPTION_TRACE:
+        return read_path(key, text, &options->trace);
     case OPTION_TOOL:
         return read_choice(key, text, sanitizer_tools, &options->tool);
     case OPTION_THRESHOLD:
@@ -146,16 +160,24 @@ static bool read_option(struct options *options, int key, const char *text)
     return false;
 }
 
+static void append_option(char **command, int key, const char *text)
+{
+    text_append(command, " ", key == OPTION_AXIS ? "-a" : "--%s", option_with_key(key)->name);
+    if (text)
+        text_append_word(command, text);
+}
+
 static void record_option(struct options *options, int key, const char *text)
 {
     if (key == OPTION_OUTPUT || key == OPTION_OVERWRITE)
         return;
-    if (key == OPTION_AXIS)
-        text_append(&options->recorded, " ", "-a");
-    else
-        text_append(&options->recorded, " ", "--%s", option_with_key(key)->name);
-    if (text)
-        text_append_word(&options->recorded, text);
+    bool is_path = key == OPTION_TRACE || key == OPTION_INCLUDE;
+    const char *publishable = is_path ? publishable_path(text) : text;
+    append_option(&options->recorded, key, publishable);
+    if (is_path || key == OPTION_DEFINE) {
+        append_option(&options->inputs.as_typed, key, text);
+        append_option(&options->inputs.publishable, key, publishable);
+    }
 }
 
 static error_t parse_one(int key, char *text, struct argp_state *state)
@@ -184,7 +206,6 @@ struct options parse_options(const struct command *command, int argc, char **arg
 
     struct parse parse = {command,
                           {.backend = "auto",
-
                            .seed = 1,
                            .threshold_percent = USUAL_THRESHOLD,
                            .resident = USUAL_RESIDENT,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/selection.h"
+#include "supervisor/sweep.h"
 
 enum exit_code {
     EXIT_ALL_WELL = 0,
@@ -26,11 +27,13 @@ struct options {
     bool controls;
     int64_t resident;
     struct words compiler_flags;
+    const char *trace;
     const char *tool;
     int64_t threshold_percent;
     bool json;
     const char *format;
-    char *recorded; // the command without its paths, fit to publish
+    char *recorded; // the command, fit to publish
+    struct user_inputs inputs;
 };
 
 enum option_key {
@@ -52,6 +55,7 @@ enum option_key {
     OPTION_THRESHOLD,
     OPTION_JSON,
     OPTION_FORMAT,
+    OPTION_TRACE,
 };
 
 struct command {

@@ -4,7 +4,7 @@
 #include "report/exports.h"
 #include "report/gnuplot.h"
 #include "report/html.h"
-#include "report/summary.h"
+#include "report/terminal.h"
 #include "results/results_file.h"
 
 #include <libgen.h>
@@ -54,8 +54,9 @@ static enum exit_code report(const struct options *options)
 
     for (size_t i = 0; i < json_array_size(runs); i++) {
         fputs(i ? "\n" : "", stdout);
-        summary_print(json_array_get(runs, i), stdout);
+        terminal_report(json_array_get(runs, i), stdout);
     }
+    terminal_side_by_side(runs, stdout);
     if (!gnuplot_is_installed()) {
         complain("the plots need gnuplot: apt install gnuplot-nox, or conda install gnuplot");
         return EXIT_NO_ANSWER;

@@ -4,14 +4,16 @@
 #include "cli/commands.h"
 #include "report/gnuplot.h"
 #include "report/html.h"
-#include "report/summary.h"
+#include "report/terminal.h"
 #include "results/results_file.h"
+#include "supervisor/hunt.h"
+#include "supervisor/rounds.h"
 
-enum { SCHEDULES_IN_PLACE_OF_TIMES = 20 };
+enum { SCHEDULES_IN_PLACE_OF_TIMES = 20, TIMEOUT_SECONDS = 15 };
 
-static void write_report(json_t *results, const char *folder)
+static void write_report(const char *folder)
 {
-    json_auto_t *runs = json_pack("[O]", results);
+    json_auto_t *runs = json_pack("[o*]", results_load(folder));
     bool with_plots = !interrupted() && gnuplot_is_installed();
     fprintf(stderr, "\nResults: %s/" RESULTS_NAME "\n", folder);
     if (html_report(runs, folder, with_plots))
@@ -29,7 +31,9 @@ static enum exit_code run(const struct options *options)
 {
     AUTO_FREE char *folder = campaign_folder(options);
     AUTO_FREE struct campaign *campaign = allocate(1, sizeof *campaign);
-    enum exit_code refusal = campaign_begin(campaign, options, PURPOSE_RUN, folder);
+    enum exit_code refusal = campaign_plan(campaign, options, (struct purpose){TIMEOUT_SECONDS});
+    if (refusal == EXIT_ALL_WELL)
+        refusal = campaign_begin(campaign, options, folder);
     if (refusal != EXIT_ALL_WELL)
         return refusal;
     if (campaign->backend.simulated)
@@ -37,9 +41,9 @@ static enum exit_code run(const struct options *options)
     else
         sweep_measure(&campaign->sweep);
     json_auto_t *results = sweep_end(&campaign->sweep);
-    summary_print(results, stdout);
+    terminal_report(results, stdout);
     if (!campaign->sweep.save_failed)
-        write_report(results, folder);
+        write_report(folder);
     return campaign_exit_code(campaign);
 }
 
@@ -54,8 +58,11 @@ const struct command run_command = {
         "Examples:\n"
         "  gpusync run stream\n"
         "  gpusync run stream/tagged stream/relaunch -a 'depth=[1,2,16]'\n"
+        "  gpusync run stream -a rate=20000 -a deadline=50\n"
+        "  gpusync run stream --trace arrivals.csv -a deadline=50\n"
         "  gpusync run stream -a 'events[pow2]=[0:20:4]' -o sizes",
-    .options = (const int[]){OPTION_AXIS, OPTION_OUTPUT, OPTION_OVERWRITE, OPTION_REPETITIONS,
-                             OPTION_SEED, OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_AXIS, OPTION_TRACE, OPTION_OUTPUT, OPTION_OVERWRITE,
+                             OPTION_REPETITIONS, OPTION_SEED, OPTION_TIMEOUT, OPTION_BACKEND,
+                             OPTION_DEVICE, 0},
     .run = run,
 };

@@ -2,9 +2,10 @@
 #include "base/members.h"
 #include "cli/campaign.h"
 #include "cli/commands.h"
-#include "report/summary.h"
+#include "report/terminal.h"
+#include "supervisor/hunt.h"
 
-enum { USUAL_SCHEDULES = 200, USUAL_SECONDS = 2, SECONDS_FOR_A_CONTROL = 5 };
+enum { USUAL_SCHEDULES = 200, USUAL_SECONDS = 2, SECONDS_FOR_A_CONTROL = 5, TIMEOUT_SECONDS = 5 };
 
 // Passing is the failure here: a control that escapes shows a blind spot.
 static enum exit_code judge_controls(const struct sweep *sweep)
@@ -32,13 +33,16 @@ static enum exit_code judge_controls(const struct sweep *sweep)
 static enum exit_code stress(const struct options *options)
 {
     AUTO_FREE struct campaign *campaign = allocate(1, sizeof *campaign);
-    enum exit_code refusal = campaign_begin(campaign, options, PURPOSE_STRESS, options->output);
+    enum exit_code refusal =
+        campaign_plan(campaign, options, (struct purpose){TIMEOUT_SECONDS, .shakes = true});
+    if (refusal == EXIT_ALL_WELL)
+        refusal = campaign_begin(campaign, options, options->output);
     if (refusal != EXIT_ALL_WELL)
         return refusal;
     sweep_stress(&campaign->sweep, USUAL_SCHEDULES,
                  options->controls ? SECONDS_FOR_A_CONTROL : USUAL_SECONDS);
     json_auto_t *results = sweep_end(&campaign->sweep);
-    summary_print(results, stdout);
+    terminal_report(results, stdout);
     return options->controls ? judge_controls(&campaign->sweep) : campaign_exit_code(campaign);
 }
 
@@ -56,8 +60,8 @@ const struct command stress_command = {
                "  gpusync stress --backend sim\n"
                "  gpusync stress stream/broken/device-scope --backend sim\n"
                "  gpusync stress --controls --backend sim",
-    .options = (const int[]){OPTION_AXIS, OPTION_CONTROLS, OPTION_SEED, OPTION_SCHEDULES,
-                             OPTION_DURATION, OPTION_OUTPUT, OPTION_OVERWRITE, OPTION_TIMEOUT,
-                             OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_AXIS, OPTION_TRACE, OPTION_CONTROLS, OPTION_SEED,
+                             OPTION_SCHEDULES, OPTION_DURATION, OPTION_OUTPUT, OPTION_OVERWRITE,
+                             OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = stress,
 };

@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -66,11 +65,7 @@ static bool add_number(const struct parser *parser, int64_t number)
 
 static char *trim(char *text)
 {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]); end--)
-        text[end - 1] = '\0';
-    return text;
+    return text_trim(text, " \t\r\n");
 }
 
 static bool add_range(const struct parser *parser, const char *range)

@@ -30,7 +30,8 @@ static struct axis *read_axes(const json_t *list)
                                     .least = member_integer(axis, "least"),
                                     .most = member_integer(axis, "most"),
                                     .multiple_of = member_integer(axis, "multiple_of"),
-                                    .choices = read_choices(json_object_get(axis, "choices"))};
+                                    .choices = read_choices(json_object_get(axis, "choices")),
+                                    .optional = member_is_true(axis, "optional")};
     }
     return axes;
 }

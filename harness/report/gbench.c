@@ -17,15 +17,17 @@ static json_t *benchmark_for(const json_t *result, const char *prefix)
         AUTO_FREE char *text = axis_value_text(value);
         text_append(&name, "/", "%s:%s", axis, text);
     }
-    // The format demands a cpu_time; the host spins throughout, so it is the same.
-    json_t *benchmark =
-        json_pack("{s:s, s:s, s:s, s:I, s:f, s:f, s:s}", "name", name, "run_name", name, "run_type",
-                  "iteration", "iterations", member_integer(result, "checked"), "real_time",
-                  row.time.median, "cpu_time", row.time.median, "time_unit", "us");
-    if (row.p50 > 0)
-        json_object_set_new(benchmark, "latency_p50_us", json_real(row.p50));
+    // The format demands a cpu_time. Where the host's share is unknown, all of its spinning counts.
+    json_t *benchmark = json_pack(
+        "{s:s, s:s, s:s, s:I, s:f, s:f, s:s}", "name", name, "run_name", name, "run_type",
+        "iteration", "iterations", member_integer(result, "checked"), "real_time", row.time.median,
+        "cpu_time", row.host_us > 0 ? row.host_us : row.time.median, "time_unit", "us");
+    if (row.latency.median > 0)
+        json_object_set_new(benchmark, "latency_p50_us", json_real(row.latency.median));
     if (row.p99 > 0)
         json_object_set_new(benchmark, "latency_p99_us", json_real(row.p99));
+    json_object_set(benchmark, "deadline_misses",
+                    json_object_get(json_object_get(result, "deadline"), "misses"));
     if (verdict_is_finding(row.verdict))
         json_object_update_new(
             benchmark, json_pack("{s:b, s:s}", "error_occurred", true, "error_message",

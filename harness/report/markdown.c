@@ -1,4 +1,6 @@
+#include "report/answer.h"
 #include "report/exports.h"
+#include "report/side_by_side.h"
 #include "report/summary.h"
 
 #include <ctype.h>
@@ -15,12 +17,14 @@ static void write_text(FILE *out, const char *before, const char *text, const ch
     fputs(after, out);
 }
 
-static void write_section(FILE *out, const struct section *section)
+// Takes over the table.
+static void write_table(FILE *out, const char *before, struct table table)
 {
-    AUTO_FREE char *conditions = summary_conditions(section);
-    write_text(out, "\n## ", section->scenario, "\n\n");
-    write_text(out, "Conditions: ", conditions, "\n\n");
-    struct table table = summary_table(section);
+    if (table.row_count == 0) {
+        table_free(&table);
+        return;
+    }
+    fputs(before, out);
     for (size_t column = 0; column < table.column_count; column++)
         write_text(out, "| ", table.columns[column].heading, " ");
     fputs("|\n", out);
@@ -33,6 +37,17 @@ static void write_section(FILE *out, const struct section *section)
         fputs("|\n", out);
     }
     table_free(&table);
+}
+
+static void write_section(FILE *out, const struct section *section)
+{
+    AUTO_FREE char *conditions = summary_conditions(section);
+    write_text(out, "\n## ", section->scenario, "\n\n");
+    write_text(out, "Conditions: ", conditions, "\n");
+    write_table(out, "\n", summary_table(section));
+    json_auto_t *notes = summary_notes(section);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        write_text(out, "\n", json_string_value(json_array_get(notes, i)), "\n");
     for (size_t i = 0; i < section->count; i++) {
         AUTO_FREE char *finding = summary_finding(section, &section->rows[i]);
         if (finding)
@@ -46,8 +61,10 @@ void export_markdown(const json_t *runs, FILE *out)
         AUTO_FREE char *heading = summary_environment(json_array_get(runs, run));
         write_text(out, run ? "\n# " : "# ", heading, "\n");
         struct sections sections = sections_of(json_array_get(runs, run));
+        write_table(out, "\n", answer_table(sections));
         for (size_t i = 0; i < sections.count; i++)
             write_section(out, &sections.items[i]);
         sections_free(&sections);
     }
+    write_table(out, "\n# " SIDE_BY_SIDE_TITLE "\n\n", side_by_side_table(runs));
 }

@@ -6,6 +6,7 @@
 #include "report/gnuplot.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ static char *unused_file_name(const struct gallery *gallery, const char *scenari
         text_format("%.*s-%.*s", MOST_NAME_BYTES, scenario, MOST_NAME_BYTES, kind);
     for (char *at = stem; *at; at++)
         if (!isalnum((unsigned char)*at) && (*at != '-' || at == stem))
-            *at = '_';
+            *at = *at == ' ' && at > stem ? '-' : '_';
     char *name = text_format("%s", stem);
     for (int copy = 2; json_object_get(gallery->taken, name); copy++) {
         free(name);
@@ -103,7 +104,8 @@ static void plot_group(struct gallery *gallery, const struct section *section,
         size_t colour = colour_of(section, row, NULL);
         gnuplot_text_field(bars.file, label);
         fprintf(bars.file, "%zu\t%g\t%g\t%g\t%g\t%g\t%g\t%g\n", colour, row->time.median,
-                row->time.low, row->time.high, row->p50, row->p99 > 0 ? row->p99 : row->p50,
+                row->time.low, row->time.high, row->latency.median,
+                row->p99 > 0 ? row->p99 : row->latency.median,
                 bounds_latency ? 0 : section->floor_us, bounds_latency ? section->floor_us : 0);
         write_tail(tails.file, label, colour,
                    json_object_get(json_object_get(row->result, "latency_us"), "tail"));
@@ -120,9 +122,29 @@ static void plot_group(struct gallery *gallery, const struct section *section,
          &tails);
 }
 
+// What a sweep plots: the time, a percentile of the latency, or the metric of this name.
+struct measure {
+    enum { MEASURE_TIME, MEASURE_P50, MEASURE_P99, MEASURE_METRIC } kind;
+    const char *name;
+    const char *y_label;
+};
+
+// NAN where the row has no such figure.
+static struct interval value_of(const struct row *row, struct measure measure)
+{
+    const json_t *metric = json_object_get(json_object_get(row->result, "metrics"), measure.name);
+    double single = measure.kind == MEASURE_P99 ? row->p99 : json_number_value(metric);
+    struct interval value = measure.kind == MEASURE_TIME ? row->time
+                            : measure.kind == MEASURE_P50
+                                ? row->latency
+                                : (struct interval){single, single, single};
+    bool known = measure.kind == MEASURE_METRIC ? json_is_number(metric) : value.median > 0;
+    return known && row_is_timed(row) ? value : (struct interval){NAN};
+}
+
 // Writes the points of the line that `start` is on. Other swept axes stay as `job` has them.
 static void write_line(FILE *data, const struct section *section, const struct row *start,
-                       const char *axis, const char *job, bool latency, json_t *places)
+                       const char *axis, const char *job, struct measure measure, json_t *places)
 {
     AUTO_FREE char *label = row_label(section, start, axis);
     size_t colour = colour_of(section, start, axis);
@@ -130,14 +152,14 @@ static void write_line(FILE *data, const struct section *section, const struct r
         AUTO_FREE char *row_series = row_label(section, row, axis);
         AUTO_FREE char *row_conditions = row_job(section, row, axis);
         const json_t *value = json_object_get(row->axes, axis);
-        if (!value || !row_is_timed(row) || (latency && row->p50 == 0) ||
-            strcmp(row_series, label) != 0 || strcmp(row_conditions, job) != 0)
+        struct interval y = value_of(row, measure);
+        if (!value || isnan(y.median) || strcmp(row_series, label) != 0 ||
+            strcmp(row_conditions, job) != 0)
             continue;
         AUTO_FREE char *tick = axis_value_text(value);
         if (!json_object_get(places, tick))
             json_object_set_new(places, tick, json_integer((json_int_t)json_object_size(places)));
         gnuplot_text_field(data, label);
-        struct interval y = latency ? (struct interval){row->p50, row->p50, row->p50} : row->time;
         fprintf(data, "%zu\t%.15g\t%g\t%g\t%g\t", colour,
                 json_is_number(value) ? json_number_value(value) : member_number(places, tick),
                 y.median, y.low, y.high);
@@ -148,7 +170,7 @@ static void write_line(FILE *data, const struct section *section, const struct r
 }
 
 static void plot_sweep(struct gallery *gallery, const struct section *section,
-                       const struct row *first, const char *axis, bool latency)
+                       const struct row *first, const char *axis, struct measure measure)
 {
     struct sheet lines;
     sheet_open(&lines);
@@ -158,22 +180,33 @@ static void plot_sweep(struct gallery *gallery, const struct section *section,
     for (const struct row *row = first; row < section->rows + section->count; row++) {
         AUTO_FREE char *label = row_label(section, row, axis);
         AUTO_FREE char *conditions = row_job(section, row, axis);
-        if (!json_object_get(row->axes, axis) || !row_is_timed(row) || (latency && row->p50 == 0) ||
+        if (!json_object_get(row->axes, axis) || isnan(value_of(row, measure).median) ||
             strcmp(conditions, job) != 0 || json_object_get(series, label) ||
             json_object_size(series) == MOST_SERIES)
             continue;
         json_object_set_new(series, label, json_true());
-        write_line(lines.file, section, row, axis, job, latency, places);
+        write_line(lines.file, section, row, axis, job, measure, places);
     }
     const char *meaning = member_text(json_object_get(section->about, "axes"), axis);
     AUTO_FREE char *x_label =
         text_format("%s%s%s", axis, meaning ? ": " : "", meaning ? meaning : "");
-    AUTO_FREE char *y_label =
-        latency ? text_format("p50 latency in µs") : text_format("µs per %s", section->datum);
-    AUTO_FREE char *title = text_format("%s against %s", latency ? "latency" : "time", axis);
-    AUTO_FREE char *kind = text_format("%s-by-%s", latency ? "latency" : "time", axis);
-    draw(gallery, section, kind, job, (struct plot){"sweep", title, x_label, y_label, NULL},
+    AUTO_FREE char *title = text_format("%s against %s", measure.name, axis);
+    AUTO_FREE char *kind = text_format("%s-by-%s", measure.name, axis);
+    draw(gallery, section, kind, job, (struct plot){"sweep", title, x_label, measure.y_label, NULL},
          &lines);
+}
+
+// A metric that barely moves over the whole section is not worth a plot.
+static bool varies(const struct section *section, const char *metric)
+{
+    double least = NAN;
+    double most = NAN;
+    for (size_t i = 0; i < section->count; i++) {
+        double value = value_of(&section->rows[i], (struct measure){MEASURE_METRIC, metric}).median;
+        least = fmin(least, value);
+        most = fmax(most, value);
+    }
+    return most - least > 0.1 * fabs(most);
 }
 
 void plot_section(struct gallery *gallery, const struct section *section)
@@ -183,11 +216,24 @@ void plot_section(struct gallery *gallery, const struct section *section)
         first++;
     if (first == section->rows + section->count)
         return;
+    json_auto_t *metrics = json_object();
+    for (size_t i = 0; i < section->count; i++)
+        json_object_update(metrics, json_object_get(section->rows[i].result, "metrics"));
+    AUTO_FREE char *per_datum = text_format("µs per %s", section->datum);
     const char *axis = NULL;
-    json_t *flag = NULL;
-    json_object_foreach (section->swept, axis, flag) {
-        plot_sweep(gallery, section, first, axis, false);
-        plot_sweep(gallery, section, first, axis, true);
+    const char *metric = NULL;
+    json_t *unused = NULL;
+    json_object_foreach (section->swept, axis, unused) {
+        plot_sweep(gallery, section, first, axis,
+                   (struct measure){MEASURE_TIME, "time", per_datum});
+        plot_sweep(gallery, section, first, axis,
+                   (struct measure){MEASURE_P50, "latency", "p50 latency in µs"});
+        plot_sweep(gallery, section, first, axis,
+                   (struct measure){MEASURE_P99, "p99", "p99 latency in µs"});
+        json_object_foreach (metrics, metric, unused)
+            if (varies(section, metric))
+                plot_sweep(gallery, section, first, axis,
+                           (struct measure){MEASURE_METRIC, metric, metric});
     }
     plot_group(gallery, section, first);
 }

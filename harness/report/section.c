@@ -22,7 +22,13 @@ struct row row_of(const json_t *result, size_t order)
     const json_t *latency = json_object_get(result, "latency_us");
     row.time = (struct interval){member_number(time, "median"), member_number(time, "low"),
                                  member_number(time, "high")};
-    row.p50 = member_number(latency, "p50");
+    double p50 = member_number(latency, "p50");
+    row.latency_has_interval = json_object_get(latency, "p50_low");
+    row.latency = row.latency_has_interval
+                      ? (struct interval){p50, member_number(latency, "p50_low"),
+                                          member_number(latency, "p50_high")}
+                      : (struct interval){p50, p50, p50};
+    row.host_us = member_number(result, "host_us_per_datum");
     row.p99 = member_number(latency, "p99");
     return row;
 }
@@ -105,6 +111,14 @@ char *row_job(const struct section *section, const struct row *row, const char *
     return text ? text : text_format("%s", "");
 }
 
+char *row_title(const struct section *section, const struct row *row)
+{
+    AUTO_FREE char *label = row_label(section, row, NULL);
+    char *text = text_format("%s/%s", section->scenario, label);
+    append_swept(&text, section, row, true, NULL);
+    return text;
+}
+
 char *section_fixed_axes(const struct section *section)
 {
     json_auto_t *all = json_object();
@@ -174,7 +188,7 @@ static void rank_group(const struct section *section, struct row *rows, size_t c
             row->speed_up = baseline->time.median / row->time.median;
         if (section->floor_us > 0)
             row->floor_multiple =
-                (bounds_latency ? row->p50 : row->time.median) / section->floor_us;
+                (bounds_latency ? row->latency.median : row->time.median) / section->floor_us;
         if (row->other_contract)
             continue;
         if (i > 0 && intervals_overlap(rows[leader].time, row->time))

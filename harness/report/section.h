@@ -14,8 +14,10 @@ struct row {
     const char *other_contract; // such a row has no rank
     enum verdict verdict;
     struct interval time;
-    double p50;
+    struct interval latency; // its median
+    bool latency_has_interval;
     double p99;
+    double host_us;
     double floor_multiple;
     double speed_up;
     size_t order; // in the file
@@ -61,5 +63,7 @@ char *row_name(const struct row *row);
 char *row_label(const struct section *section, const struct row *row, const char *leaving_out);
 // "depth=2 events=32": the scenario's swept axes in this row, or "".
 char *row_job(const struct section *section, const struct row *row, const char *leaving_out);
-// The same for the axes that have one value in all rows.
+// The scenario, the label and the job together.
+char *row_title(const struct section *section, const struct row *row);
+// As row_job, for the axes that have one value in all rows.
 char *section_fixed_axes(const struct section *section);

@@ -3,21 +3,9 @@
 #include "base/members.h"
 #include "base/names.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-// Three significant digits, and never an exponent.
-static int decimals_for(double value)
-{
-    return value > 0 ? (int)fmin(6, fmax(0, 2 - floor(log10(value)))) : 0;
-}
-
-static void set_figure(struct table *table, size_t row, const char *heading, double value,
-                       const char *unit)
-{
-    table_set(table, row, heading, ALIGN_RIGHT, "%.*f%s", decimals_for(value), value, unit);
-}
+enum { SPIKES_SHOWN = 3 };
 
 static void add_figures(struct table *table, const struct section *section, const char *heading,
                         size_t member_offset, const char *unit)
@@ -25,7 +13,7 @@ static void add_figures(struct table *table, const struct section *section, cons
     for (size_t i = 0; i < section->count; i++) {
         double value = *(const double *)((const char *)&section->rows[i] + member_offset);
         if (value > 0)
-            set_figure(table, i, heading, value, unit);
+            table_set_figure(table, i, heading, value, unit);
     }
 }
 
@@ -46,11 +34,38 @@ static void add_times(struct table *table, const struct section *section)
     }
     AUTO_FREE char *versus = text_format("vs %s", section->baseline);
     add_figures(table, section, versus, offsetof(struct row, speed_up), "x");
-    add_figures(table, section, "p50 us", offsetof(struct row, p50), "");
+    add_figures(table, section, "p50 us", offsetof(struct row, latency.median), "");
     add_figures(table, section, "p99 us", offsetof(struct row, p99), "");
     add_figures(table, section,
                 member_is_true(section->about, "floor_bounds_latency") ? "p50/floor" : "x floor",
                 offsetof(struct row, floor_multiple), "x");
+    add_figures(table, section, "host us", offsetof(struct row, host_us), "");
+}
+
+static void add_deadline(struct table *table, const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++) {
+        const json_t *deadline = json_object_get(section->rows[i].result, "deadline");
+        if (!deadline)
+            continue;
+        table_set(table, i, "misses", ALIGN_RIGHT, "%lld/%lld", member_integer(deadline, "misses"),
+                  member_integer(deadline, "count"));
+        table_set(table, i, "longest run", ALIGN_RIGHT, "%lld",
+                  member_integer(deadline, "longest_run"));
+    }
+}
+
+static void add_disturbances(struct table *table, const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++) {
+        const json_t *result = section->rows[i].result;
+        const char *cause = NULL;
+        json_t *count = NULL;
+        json_object_foreach (json_object_get(result, "disturbed"), cause, count)
+            if (json_number_value(count) > 0)
+                table_set(table, i, cause, ALIGN_RIGHT, "%g/%lld", json_number_value(count),
+                          member_integer(result, "repetitions"));
+    }
 }
 
 static void add_named_numbers(struct table *table, const struct section *section, const char *key)
@@ -59,7 +74,7 @@ static void add_named_numbers(struct table *table, const struct section *section
         const char *name = NULL;
         json_t *value = NULL;
         json_object_foreach (json_object_get(section->rows[i].result, key), name, value)
-            set_figure(table, i, name, json_number_value(value), "");
+            table_set_figure(table, i, name, json_number_value(value), "");
     }
 }
 
@@ -131,9 +146,11 @@ struct table summary_table(const struct section *section)
     }
     add_axes(&table, section);
     add_times(&table, section);
+    add_deadline(&table, section);
     add_named_numbers(&table, section, "metrics");
     add_named_numbers(&table, section, "counts");
     add_effort(&table, section);
+    add_disturbances(&table, section);
     for (size_t i = 0; i < section->count; i++) {
         table_set(&table, i, "verdict", ALIGN_LEFT, "%s", verdict_name(rows[i].verdict));
         const char *progress = member_text(rows[i].result, "progress");
@@ -177,11 +194,9 @@ char *summary_finding(const struct section *section, const struct row *row)
 {
     if (row->verdict == VERDICT_PASS)
         return NULL;
-    AUTO_FREE char *label = row_label(section, row, NULL);
-    AUTO_FREE char *job = row_job(section, row, NULL);
-    char *text = text_format("%s/%s%s%s: %s: %s", section->scenario, label, *job ? " " : "", job,
-                             verdict_name(row->verdict),
-                             member_text_or(row->result, "message", "no reason was recorded"));
+    char *text = row_title(section, row);
+    text_append(&text, ": ", "%s: %s", verdict_name(row->verdict),
+                member_text_or(row->result, "message", "no reason was recorded"));
     if (member_text(row->result, "tool"))
         text_append(&text, "\n  ", "under %s", member_text(row->result, "tool"));
     if (member_text(row->result, "replay") && json_object_get(row->result, "trials"))
@@ -192,7 +207,8 @@ char *summary_finding(const struct section *section, const struct row *row)
     return text;
 }
 
-const char *summary_remark(const struct section *section)
+// What the passes have shown, if all of them say the same; or NULL.
+static const char *common_remark(const struct section *section)
 {
     const char *remark = NULL;
     for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
@@ -206,41 +222,50 @@ const char *summary_remark(const struct section *section)
     return remark;
 }
 
-// Takes over `text`, none of whose control characters may reach the terminal.
-static void print_line(char *text, FILE *out)
+static void note_disturbance(json_t *notes, const struct section *section, const char *cause,
+                             const char *in_words)
 {
-    text_flatten(text);
-    fprintf(out, "%s\n", text);
-    free(text);
+    bool met = false;
+    bool unwatched = false;
+    for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
+        const json_t *disturbed = json_object_get(row->result, "disturbed");
+        met |= member_number(disturbed, cause) > 0;
+        unwatched |= disturbed && !json_object_get(disturbed, cause);
+    }
+    if (met)
+        json_array_append_new(
+            notes,
+            json_sprintf(
+                "Warning: in the repetitions counted under '%s', %s. They are in the figures.",
+                cause, in_words));
+    else if (unwatched)
+        json_array_append_new(notes, json_sprintf("NVML could not tell whether %s.", in_words));
 }
 
-static void print_section(const struct section *section, FILE *out)
+static void note_spikes(json_t *notes, const struct section *section, const struct row *row)
 {
-    AUTO_FREE char *conditions = summary_conditions(section);
-    fputc('\n', out);
-    print_line(text_format("%s%s%s", section->scenario, *conditions ? ": " : "", conditions), out);
-    fputc('\n', out);
-    struct table table = summary_table(section);
-    table_print(&table, out);
-    table_free(&table);
-    if (summary_remark(section)) {
-        fputc('\n', out);
-        print_line(text_format("Each pass: %s", summary_remark(section)), out);
-    }
-    for (size_t i = 0; i < section->count; i++) {
-        AUTO_FREE char *finding = summary_finding(section, &section->rows[i]);
-        fputs(finding ? "\n" : "", out);
-        for (char *rest = finding; rest;)
-            print_line(text_format("%s", strsep(&rest, "\n")), out);
-    }
+    AUTO_FREE char *spikes = NULL;
+    size_t index = 0;
+    json_t *spike = NULL;
+    json_array_foreach (json_object_get(json_object_get(row->result, "deadline"), "spikes"), index,
+                        spike)
+        if (index < SPIKES_SHOWN)
+            text_append(&spikes, "; ", "%.1f us at %.3f ms of repetition %lld (%lld late)",
+                        member_number(spike, "latency_us"), member_number(spike, "at_us") * 1e-3,
+                        member_integer(spike, "repetition"), member_integer(spike, "misses"));
+    AUTO_FREE char *title = row_title(section, row);
+    if (spikes)
+        json_array_append_new(notes, json_sprintf("Worst spikes of %s: %s", title, spikes));
 }
 
-void summary_print(const json_t *results, FILE *out)
+json_t *summary_notes(const struct section *section)
 {
-    print_line(summary_environment(results), out);
-    struct sections sections = sections_of(results);
-    for (size_t i = 0; i < sections.count; i++)
-        print_section(&sections.items[i], out);
-    sections_free(&sections);
-    fflush(out);
+    json_t *notes = json_array();
+    if (common_remark(section))
+        json_array_append_new(notes, json_sprintf("Each pass: %s", common_remark(section)));
+    note_disturbance(notes, section, "throttled", "the GPU was throttled");
+    note_disturbance(notes, section, "shared", "another process was using the GPU");
+    for (size_t i = 0; i < section->count; i++)
+        note_spikes(notes, section, &section->rows[i]);
+    return notes;
 }

@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,18 @@ struct table table_new(size_t row_count)
 {
     return (struct table){.row_count = row_count,
                           .starts_group = allocate(row_count, sizeof(bool))};
+}
+
+size_t table_add_row(struct table *table)
+{
+    size_t row = table->row_count++;
+    table->starts_group = reallocate(table->starts_group, table->row_count, sizeof(bool));
+    table->starts_group[row] = false;
+    for (struct column *at = table->columns; at < table->columns + table->column_count; at++) {
+        at->cells = reallocate(at->cells, table->row_count, sizeof(char *));
+        at->cells[row] = NULL;
+    }
+    return row;
 }
 
 // Counts UTF-8 characters, not bytes.
@@ -45,6 +58,17 @@ void table_set(struct table *table, size_t row, const char *heading, enum alignm
     va_end(arguments);
     text_flatten(column->cells[row]);
     column->width = MAX(column->width, width_of(column->cells[row]));
+}
+
+int decimals_for(double value)
+{
+    return value != 0 ? (int)fmin(6, fmax(0, 2 - floor(log10(fabs(value))))) : 0;
+}
+
+void table_set_figure(struct table *table, size_t row, const char *heading, double value,
+                      const char *unit)
+{
+    table_set(table, row, heading, ALIGN_RIGHT, "%.*f%s", decimals_for(value), value, unit);
 }
 
 const char *table_cell(const struct table *table, size_t row, size_t column)

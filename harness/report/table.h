@@ -20,8 +20,14 @@ struct table {
 };
 
 struct table table_new(size_t row_count);
+// Returns its number.
+size_t table_add_row(struct table *table);
 void table_set(struct table *table, size_t row, const char *heading, enum alignment alignment,
                const char *format, ...) PRINTF_LIKE(5);
+// For three significant digits, and never an exponent.
+int decimals_for(double value);
+void table_set_figure(struct table *table, size_t row, const char *heading, double value,
+                      const char *unit);
 const char *table_cell(const struct table *table, size_t row, size_t column);
 void table_print(const struct table *table, FILE *out);
 void table_free(struct table *table);

@@ -1,9 +1,8 @@
 // What is known of one case, gathered from its trials.
 #pragma once
 
-#include "base/histogram.h"
 #include "plan/plan.h"
-#include "results/statistics.h"
+#include "results/measurements.h"
 
 struct record {
     struct planned_case planned;
@@ -14,9 +13,7 @@ struct record {
     json_t *reply; // the latest
     int trials;
     int64_t checked;
-    json_t *times;   // microseconds a datum, one for each trial
-    json_t *metrics; // such a list for each name
-    struct histogram *latencies;
+    struct measurements measured;
     double seconds; // spent in the present worker process
 };
 
@@ -30,5 +27,5 @@ bool record_has_verdict(const struct record *record);
 bool record_is_caught(const struct record *record);
 // The median of a floor's times or else of its latencies; 0 if it was not measured.
 double record_floor_us(const struct record *floor);
-// An element of "cases" in results.json.
-json_t *record_to_json(const struct record *record, const char *backend);
+// An element of "cases" in results.json. `inputs` ends its replay command, and may be NULL.
+json_t *record_to_json(const struct record *record, const char *backend, const char *inputs);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/members.h"
 #include "base/names.h"
+#include "results/statistics.h"
 
 #include <sys/stat.h>
 
@@ -23,6 +24,7 @@ void results_add_scenario(json_t *results, const struct record *floor)
     FOR_EACH_AXIS (axis, scenario->axes)
         json_object_set_new(axes, axis->name, json_string(axis->summary));
     json_object_set_new(about, "axes", axes);
+    json_object_del(about, "most_traced_bytes");
     json_object_set_new(json_object_get(results, "scenarios"), scenario->name, about);
 
     json_t *floors = json_object_get(results, "floors_us");

@@ -7,13 +7,8 @@
 #include "results/results_file.h"
 #include "supervisor/progress.h"
 
-#include <inttypes.h>
-#include <sys/param.h>
 #include <time.h>
 
-enum { USUAL_REPETITIONS = 15, PROCESSES = 3, TRIALS_BEFORE_SKIPPING = 20 };
-// A case that has had this much of one worker process waits for the next.
-static const double slow_case_seconds = 2;
 // A bounded wait gives up well before the supervisor does, since it can say what it waited for.
 static const double patience_share = 0.2;
 static const double save_interval_seconds = 0.5;
@@ -56,7 +51,8 @@ static json_t *environment_to_json(const struct sweep *sweep)
         untimed = text_format("%s", backend->instead_of_gpu);
     if (backend->simulated)
         text_append(&untimed, ", and ", "the simulator gives verdicts and counts, never times");
-    return json_pack("{s:s*, s:s, s:s, s:s, s:s, s:s, s:s, s:O}", "untimed", untimed, "gpu",
+    return json_pack("{s:s*, s:s*, s:s, s:s, s:s, s:s, s:s, s:s, s:O}", "inputs",
+                     sweep->settings.inputs.publishable, "untimed", untimed, "gpu",
                      member_text(backend->device, "name"), "driver",
                      member_text_or(backend->description, "driver", "none"), "toolkit",
                      member_text_or(backend->description, "toolkit", "none"), "version",
@@ -64,7 +60,7 @@ static json_t *environment_to_json(const struct sweep *sweep)
                      backend->device);
 }
 
-static json_t *sweep_to_json(const struct sweep *sweep)
+static json_t *sweep_to_json(const struct sweep *sweep, const char *inputs)
 {
     json_t *results = results_new(environment_to_json(sweep));
     for (size_t i = 0; i < MOST_SCENARIOS; i++)
@@ -72,16 +68,29 @@ static json_t *sweep_to_json(const struct sweep *sweep)
             results_add_scenario(results, &sweep->floors[i]);
     for (size_t i = 0; i < sweep->count; i++)
         if (record_has_verdict(&sweep->records[i]))
-            results_add_case(results, record_to_json(&sweep->records[i], sweep->backend->name));
+            results_add_case(results,
+                             record_to_json(&sweep->records[i], sweep->backend->name, inputs));
     return results;
 }
 
-static void save(struct sweep *sweep, json_t *results, bool complete)
+static void save(struct sweep *sweep, bool complete)
 {
+    json_auto_t *results = sweep_to_json(sweep, sweep->settings.inputs.publishable);
     json_object_set_new(results, "complete", json_boolean(complete));
     if (sweep->settings.folder)
         sweep->save_failed = !results_save(results, sweep->settings.folder);
     sweep->last_saved = monotonic_seconds();
+}
+
+// Our own idle workers hold contexts on the GPU too.
+static void judge_sharing(const struct backend *backend, json_t *reply)
+{
+    json_int_t ours = 0;
+    for (size_t i = 0; i < backend->worker_count; i++)
+        ours += backend->workers[i].holds_device;
+    if (json_object_get(reply, "processes"))
+        json_object_set_new(reply, "shared",
+                            json_boolean(member_integer(reply, "processes") > ours));
 }
 
 void sweep_run_trial(struct sweep *sweep, struct record *record)
@@ -89,13 +98,13 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
     const struct sweep_settings *settings = &sweep->settings;
     const struct strategy_entry *strategy = record->planned.strategy;
     json_auto_t *request = json_pack(
-        "{s:b, s:O*, s:s, s:s, s:s*, s:O*, s:I, s:i, s:f, s:b, s:I, s:f}", "shaken", record->shaken,
-        "pinned", record->pinned, "request", "trial", "scenario", strategy->scenario->name,
-        "strategy", record->planned.values ? strategy->about.name : NULL, "axes",
-        record->planned.values, "seed", (json_int_t)settings->seed + record->trials, "device",
-        sweep->backend->device_index, "patience_seconds",
-        settings->timeout_seconds * patience_share, "timed", sweep->timed, "schedules",
-        (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
+        "{s:O*, s:b, s:O*, s:s, s:s, s:s*, s:O*, s:I, s:i, s:f, s:b, s:I, s:f}", "trace",
+        settings->trace, "shaken", record->shaken, "pinned", record->pinned, "request", "trial",
+        "scenario", strategy->scenario->name, "strategy",
+        record->planned.values ? strategy->about.name : NULL, "axes", record->planned.values,
+        "seed", (json_int_t)settings->seed + record->trials, "device", sweep->backend->device_index,
+        "patience_seconds", settings->timeout_seconds * patience_share, "timed", sweep->timed,
+        "schedules", (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
 
     struct worker *worker = &sweep->backend->workers[strategy->worker];
     double start = monotonic_seconds();
@@ -104,6 +113,8 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         return;
     json_object_update_missing_new(reply,
                                    json_pack("{s:O}", "seed", json_object_get(request, "seed")));
+    worker->holds_device = worker->process;
+    judge_sharing(sweep->backend, reply);
     record_add_reply(record, reply);
     record->seconds += monotonic_seconds() - start;
     // Its kernel may still be running, or its context may be ruined.
@@ -113,85 +124,8 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
 
 void sweep_save_now_and_then(struct sweep *sweep)
 {
-    if (!sweep->save_failed && monotonic_seconds() > sweep->last_saved + save_interval_seconds) {
-        json_auto_t *results = sweep_to_json(sweep);
-        save(sweep, results, false);
-    }
-}
-
-static void measure_round(struct sweep *sweep, int round, int rounds)
-{
-    for (size_t i = 0; i < MOST_SCENARIOS && !interrupted(); i++)
-        if (sweep->floors[i].planned.strategy && sweep->floors[i].verdict == VERDICT_PASS)
-            sweep_run_trial(sweep, &sweep->floors[i]);
-
-    for (size_t i = 0; i < sweep->count && !interrupted(); i++) {
-        struct record *record = &sweep->records[i];
-        if (record->verdict != VERDICT_PASS ||
-            (!sweep->settings.repetitions && record->seconds > slow_case_seconds))
-            continue;
-        progress_show("repetition %d of %d, case %zu of %zu: %s", round + 1, rounds, i + 1,
-                      sweep->count, record->planned.strategy->path);
-        sweep_run_trial(sweep, record);
-        sweep_save_now_and_then(sweep);
-    }
-}
-
-void sweep_measure(struct sweep *sweep)
-{
-    int rounds = sweep->settings.repetitions ? sweep->settings.repetitions : USUAL_REPETITIONS;
-    sweep->timed = true;
-    int processes = MIN(PROCESSES, rounds);
-    // Where a process happens to place its memory moves every figure, so no one process decides.
-    for (int process = 0, round = 0; process < processes; process++) {
-        for (; round < (process + 1) * rounds / processes; round++)
-            measure_round(sweep, round, rounds);
-        backend_stop_workers(sweep->backend);
-        for (size_t i = 0; i < sweep->count; i++)
-            sweep->records[i].seconds = 0;
-    }
-}
-
-// A drawn shape that the strategy cannot take is passed over; the case is skipped only if all were.
-static void soak(struct sweep *sweep, struct record *record)
-{
-    bool has_passed = false;
-    while (!verdict_is_finding(record->verdict) && !interrupted() &&
-           (record->seconds < sweep->settings.duration_seconds ||
-            (!has_passed && record->trials < TRIALS_BEFORE_SKIPPING))) {
-        progress_show("case %zu of %zu: %s, %.0f s, %d trials, %" PRId64 " data",
-                      (size_t)(record - sweep->records) + 1, sweep->count,
-                      record->planned.strategy->path, record->seconds, record->trials,
-                      record->checked);
-        sweep_run_trial(sweep, record);
-        if (record->verdict == VERDICT_PASS)
-            has_passed = true;
-        else if (record->verdict == VERDICT_SKIPPED && has_passed)
-            record->verdict = VERDICT_PASS;
-        if (record->verdict == VERDICT_PASS)
-            json_object_del(record->reply, "message"); // it speaks of one shape only
-        sweep_save_now_and_then(sweep);
-    }
-}
-
-void sweep_stress(struct sweep *sweep, int64_t usual_schedules, double usual_gpu_seconds)
-{
-    struct sweep_settings *settings = &sweep->settings;
-    if (!settings->schedules)
-        settings->schedules = settings->duration_seconds > 0 ? INT64_MAX : usual_schedules;
-    if (settings->duration_seconds == 0 && !sweep->backend->simulated)
-        settings->duration_seconds = usual_gpu_seconds;
-    for (size_t i = 0; i < sweep->count && !interrupted(); i++) {
-        struct record *record = &sweep->records[i];
-        if (record_has_verdict(record))
-            continue;
-        progress_show("case %zu of %zu: %s", i + 1, sweep->count, record->planned.strategy->path);
-        if (sweep->backend->simulated)
-            sweep_run_trial(sweep, record); // which spends the whole budget
-        else
-            soak(sweep, record);
-        sweep_save_now_and_then(sweep);
-    }
+    if (!sweep->save_failed && monotonic_seconds() > sweep->last_saved + save_interval_seconds)
+        save(sweep, false);
 }
 
 json_t *sweep_end(struct sweep *sweep)
@@ -203,7 +137,8 @@ json_t *sweep_end(struct sweep *sweep)
         if (floor->verdict != VERDICT_PASS)
             complain("the floor of %s could not be measured: %s",
                      floor->planned.strategy->scenario->name, member_text(floor->reply, "message"));
-    json_auto_t *results = sweep_to_json(sweep);
-    save(sweep, results, !interrupted());
+    save(sweep, !interrupted());
+    json_auto_t *results = sweep_to_json(sweep, sweep->settings.inputs.as_typed);
+    json_object_set_new(results, "complete", json_boolean(!interrupted()));
     return results_as_saved(results);
 }

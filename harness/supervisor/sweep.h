@@ -4,10 +4,18 @@
 #include "results/record.h"
 #include "supervisor/backend.h"
 
+// The options that name the user's files, which a replay needs too; both NULL if there are none.
+struct user_inputs {
+    char *as_typed;
+    char *publishable;
+};
+
 struct sweep_settings {
     const char *folder;  // takes results.json; NULL saves nothing
     const char *command; // for the environment record
-    int repetitions;     // 0 for the usual number, or fewer of a slow case
+    struct user_inputs inputs;
+    json_t *trace;   // how a worker finds it, or NULL
+    int repetitions; // 0 for the usual number, or fewer of a slow case
     double timeout_seconds;
     int64_t seed;
     const char *const *tools; // each case is run under each, up to a NULL; or NULL
@@ -31,9 +39,6 @@ void sweep_begin(struct sweep *sweep, struct backend *backend, const struct plan
 // Runs the record's case once more. One that has no axis values stands for the scenario's floor.
 void sweep_run_trial(struct sweep *sweep, struct record *record);
 void sweep_save_now_and_then(struct sweep *sweep);
-// Times every case, with the repetitions of all cases interleaved.
-void sweep_measure(struct sweep *sweep);
-// Hunts in one case after another, and times none.
-void sweep_stress(struct sweep *sweep, int64_t usual_schedules, double usual_gpu_seconds);
-// Stops the workers and saves for the last time. Returns what results.json holds.
+// Stops the workers and saves for the last time. Returns what results.json holds, but with the
+// paths in replay commands as the user typed them.
 json_t *sweep_end(struct sweep *sweep);

@@ -43,6 +43,7 @@ static int worker_end(struct worker *worker, double grace_seconds)
     close(worker->channel);
     int status = process_finish(worker->process, grace_seconds);
     worker->process = 0;
+    worker->holds_device = false;
     return status;
 }
 

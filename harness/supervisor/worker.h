@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct worker {
@@ -9,6 +10,7 @@ struct worker {
     const char *const *launcher; // a command to run it under, ending with NULL; or NULL
     pid_t process;               // 0 while none runs
     int channel;
+    bool holds_device; // this process has run a trial
 };
 
 // Sends a request and returns the reply. If the worker dies, or is silent for `timeout_seconds`,

@@ -2,8 +2,8 @@
 #include "base/members.h"
 #include "worker/backend.h"
 #include "worker/inventory.h"
+#include "worker/nvml.h"
 
-#include <dlfcn.h>
 #include <gpusync/device.h>
 #include <nvtx3/nvToolsExt.h>
 #include <sched.h>
@@ -13,15 +13,9 @@ static json_t *driver_version(void)
 {
     int supported = 0;
     cudaDriverGetVersion(&supported);
-    char release[80] = "unknown";
-    void *nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    if (nvml) {
-        int (*start)(void) = dlsym(nvml, "nvmlInit_v2");
-        int (*get_version)(char *, unsigned) = dlsym(nvml, "nvmlSystemGetDriverVersion");
-        if (start() == 0)
-            get_version(release, sizeof release);
-    }
-    return json_sprintf("%s (CUDA %d.%d)", release, supported / 1000, supported % 1000 / 10);
+    const char *release = nvml_driver_release();
+    return json_sprintf("%s (CUDA %d.%d)", release ? release : "unknown", supported / 1000,
+                        supported % 1000 / 10);
 }
 
 json_t *backend_describe(void)
@@ -43,8 +37,8 @@ static void pin_this_thread(void)
 
 void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 {
-    (void)reply;
-    if (!CUDA_OK(trial, cudaSetDevice((int)member_integer(request, "device"))))
+    int device = (int)member_integer(request, "device");
+    if (!CUDA_OK(trial, cudaSetDevice(device)))
         return;
     // Only now: the driver's own threads, started above, must not inherit this one core.
     pin_this_thread();
@@ -54,6 +48,8 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     nvtxRangePushA(range);
     trial_run(trial);
     nvtxRangePop();
+    if (trial->timed)
+        nvml_observe(device, reply);
 }
 
 void backend_name_buffer(const void *buffer, const char *name)

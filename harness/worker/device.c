@@ -104,11 +104,16 @@ static void destroy_graph(void *graph)
 cudaGraphExec_t device_end_graph(struct trial *trial, cudaStream_t stream)
 {
     cudaGraph_t captured = NULL;
+    CUDA_OK(trial, cudaStreamEndCapture(stream, &captured));
+    return device_ready_graph(trial, captured, stream);
+}
+
+cudaGraphExec_t device_ready_graph(struct trial *trial, cudaGraph_t built, cudaStream_t stream)
+{
     cudaGraphExec_t graph = NULL;
-    if (!CUDA_OK(trial, cudaStreamEndCapture(stream, &captured)) ||
-        !CUDA_OK(trial, cudaGraphInstantiateWithFlags(&graph, captured, 0)))
+    if (!trial_ok(trial) || !CUDA_OK(trial, cudaGraphInstantiateWithFlags(&graph, built, 0)))
         return NULL;
-    cudaGraphDestroy(captured);
+    cudaGraphDestroy(built);
     trial_defer(trial, destroy_graph, graph);
     bool ready = CUDA_OK(trial, cudaGraphUpload(graph, stream)) &&
                  CUDA_OK(trial, cudaStreamSynchronize(stream));

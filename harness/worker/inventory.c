@@ -15,7 +15,10 @@ static json_t *describe_device(int device)
     struct cudaDeviceProp properties = {0};
     cudaGetDeviceProperties(&properties, device);
     bool shared_by_mps = attribute(cudaDevAttrMpsEnabled, device);
-    int features = (properties.cooperativeLaunch ? FEATURE_COOPERATIVE_LAUNCH : 0) |
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    int features = (driver >= 12040 ? FEATURE_CONDITIONAL_NODES : 0) |
+                   (properties.cooperativeLaunch ? FEATURE_COOPERATIVE_LAUNCH : 0) |
                    (shared_by_mps ? 0 : FEATURE_DYNAMIC_PARALLELISM) |
                    (properties.major >= 9 ? FEATURE_DEPENDENT_LAUNCH : 0);
     return json_pack("{s:s, s:i, s:I, s:i, s:i, s:i, s:i, s:b, s:b, s:b}", "name", properties.name,

@@ -10,6 +10,7 @@
 #include <assert.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 
 static void read_axes(struct trial *trial, const struct axis *axes, const json_t *request)
@@ -22,6 +23,20 @@ static void read_axes(struct trial *trial, const struct axis *axes, const json_t
     }
 }
 
+// It is the same for every request, and stays mapped.
+static struct trace map_trace(const json_t *shared)
+{
+    static struct trace trace;
+    if (shared && !trace.count) {
+        trace.count = (size_t)member_integer(shared, "count");
+        trace.arrivals =
+            mmap(NULL, trace.count * sizeof *trace.arrivals, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
+                 (int)member_integer(shared, "descriptor"), 0);
+        assert(trace.arrivals != MAP_FAILED);
+    }
+    return trace;
+}
+
 static void read_trial(struct trial *trial, const json_t *request)
 {
     trial->scenario = registry_scenario(member_text(request, "scenario"));
@@ -31,6 +46,7 @@ static void read_trial(struct trial *trial, const json_t *request)
         read_axes(trial, trial->scenario->axes, request);
         read_axes(trial, trial->strategy->axes, request);
     }
+    trial->trace = map_trace(json_object_get(request, "trace"));
     trial->seed = (uint64_t)member_integer(request, "seed");
     trial->patience_ns = (uint64_t)(member_number(request, "patience_seconds") * 1e9);
     trial->shaken = member_is_true(request, "shaken");
@@ -55,9 +71,11 @@ static void write_outcome(const struct trial *trial, json_t *reply)
     json_t *metrics = json_object();
     for (size_t i = 0; i < trial->metric_count; i++)
         json_object_set_new(metrics, trial->metrics[i].name, json_real(trial->metrics[i].value));
-    json_object_update_new(reply, json_pack("{s:f, s:o, s:o}", "us_per_datum", trial->us_per_datum,
-                                            "latencies", histogram_to_json(&trial->latencies),
-                                            "metrics", metrics));
+    json_object_update_new(
+        reply, json_pack("{s:f, s:f, s:o, s:o, s:o*}", "us_per_datum", trial->us_per_datum,
+                         "host_us_per_datum", trial->host_us_per_datum, "latencies",
+                         histogram_to_json(&trial->latencies), "metrics", metrics, "deadline",
+                         deadline_to_json(trial->deadline)));
 }
 
 static json_t *answer(const json_t *request)

@@ -43,18 +43,19 @@ static json_t *axes_to_json(const struct axis *axes)
         for (const char *const *choice = axis->choices; choice && *choice; choice++)
             json_array_append_new(choices, json_string(*choice));
         json_array_append_new(
-            list, json_pack("{s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o*}", "name", axis->name,
-                            "summary", axis->summary, "usual", (json_int_t)axis->usual, "small",
-                            (json_int_t)axis->small, "least", (json_int_t)axis->least, "most",
-                            (json_int_t)axis->most, "multiple_of", (json_int_t)axis->multiple_of,
-                            "choices", choices));
+            list, json_pack("{s:b, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o*}", "optional",
+                            axis->optional, "name", axis->name, "summary", axis->summary, "usual",
+                            (json_int_t)axis->usual, "small", (json_int_t)axis->small, "least",
+                            (json_int_t)axis->least, "most", (json_int_t)axis->most, "multiple_of",
+                            (json_int_t)axis->multiple_of, "choices", choices));
     }
     return list;
 }
 
 static json_t *scenario_to_json(const struct scenario *scenario)
 {
-    return json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "summary", scenario->summary, "datum",
+    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:b, s:o}", "most_traced_bytes",
+                     (json_int_t)scenario->most_traced_bytes, "summary", scenario->summary, "datum",
                      scenario->datum, "baseline", scenario->baseline, "floor", scenario->floor.name,
                      "floor_bounds_latency", scenario->floor.bounds_latency, "axes",
                      axes_to_json(scenario->axes));

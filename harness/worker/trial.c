@@ -39,13 +39,18 @@ int64_t trial_settle_axis(struct trial *trial, const char *name, int64_t choice)
     return *value;
 }
 
-int64_t trial_shake_axis(struct trial *trial, const char *name, int64_t drawn)
+int64_t trial_prefer_axis(struct trial *trial, const char *name, int64_t choice)
 {
     struct trial_axis *axis = &trial->axes[axis_index(trial, name)];
     if (!axis->pinned)
         axis->value =
-            axis->axis->choices ? drawn : MIN(MAX(drawn, axis->axis->least), axis->axis->most);
+            axis->axis->choices ? choice : MIN(MAX(choice, axis->axis->least), axis->axis->most);
     return axis->value;
+}
+
+struct trace trial_trace(const struct trial *trial)
+{
+    return trial->trace;
 }
 
 void trial_multiply(struct trial *trial, int instances)
@@ -130,12 +135,32 @@ void trial_record_latency(struct trial *trial, uint64_t latency_ns)
     histogram_add(&trial->latencies, latency_ns);
 }
 
+void trial_record_arrival(struct trial *trial, uint64_t arrival_ns, uint64_t latency_ns)
+{
+    trial_record_latency(trial, latency_ns);
+    if (trial->deadline.deadline_ns)
+        deadline_add(&trial->deadline, arrival_ns, latency_ns);
+}
+
+void trial_set_deadline(struct trial *trial, uint64_t deadline_ns)
+{
+    trial->deadline.deadline_ns = deadline_ns;
+}
+
+void trial_record_host_time(struct trial *trial, uint64_t busy_ns, uint64_t data)
+{
+    if (data)
+        trial->host_us_per_datum = (double)busy_ns * 1e-3 / (double)data;
+}
+
 void trial_record_metric(struct trial *trial, const char *name, double value)
 {
-    if (!trial->timed)
-        return;
-    assert(trial->metric_count < MOST_METRICS);
-    trial->metrics[trial->metric_count++] = (struct metric){name, value};
+    size_t index = 0;
+    while (index < trial->metric_count && strcmp(trial->metrics[index].name, name) != 0)
+        index++;
+    assert(index < MOST_METRICS);
+    trial->metrics[index] = (struct metric){name, value};
+    trial->metric_count = MAX(trial->metric_count, index + 1);
 }
 
 void trial_remark(struct trial *trial, const char *format, ...)
@@ -170,7 +195,7 @@ static void shake(struct trial *trial)
         while (axis->choices && axis->choices[count])
             count++;
         if (count)
-            trial_shake_axis(trial, axis->name, random_below(&random, count));
+            trial_prefer_axis(trial, axis->name, random_below(&random, count));
     }
     if (trial->scenario->shake)
         trial->scenario->shake(trial, &random);

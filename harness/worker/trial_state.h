@@ -1,6 +1,7 @@
 // The inside of a trial, for the worker and its backend.
 #pragma once
 
+#include "base/deadline.h"
 #include "base/histogram.h"
 
 #include <gpusync/trial.h>
@@ -17,6 +18,7 @@ struct trial {
         bool pinned; // by the user
     } axes[MOST_AXES];
     size_t axis_count;
+    struct trace trace;
     uint64_t seed;
     uint64_t patience_ns;
     bool timed;
@@ -28,6 +30,8 @@ struct trial {
     bool forgoes_guarantee;
     uint64_t checked;
     double us_per_datum;
+    double host_us_per_datum;
+    struct deadline_tally deadline;
     struct metric {
         const char *name;
         double value;

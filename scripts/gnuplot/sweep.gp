@@ -20,12 +20,12 @@ set xrange [place(X_min) - margin:place(X_max) + margin]
 crowded = NUMERIC_min > 0 && !by_factors && X_records > 16 * LINES_max
 if (X_records > 9 * LINES_max && !crowded) { set xtics rotate by 45 right }
 
-if (Y_max > 8 * Y_min) {
+if (Y_min > 0 && Y_max > 8 * Y_min && strstrt(y_label, "%") == 0) {
     set logscale y
     set yrange [Y_min / 1.3:Y_max * 1.3]
     if (Y_max < 1000 * Y_min) { eval 'set ytics ' . ticks }
 } else {
-    set yrange [0:Y_max * 1.1]
+    set yrange [Y_min < 0 ? Y_min * 1.1 : 0:Y_max > 0 ? Y_max * 1.1 : 1]
 }
 
 if (!crowded) { ticked = ':xtic(strcol(7))' } else { ticked = '' }

@@ -19,15 +19,20 @@ __device__ __forceinline__ stream_packet packet_in(packet_buffer *buffer)
 // The copy is over before the kernel starts, so a spare block hands the host's buffer back at once.
 static __global__ void serve_copy(stream_job job, packet_ring ring, packet_buffer *buffer)
 {
+    stream_packet packet = packet_in(buffer);
+    if (packet.length == end_of_stream)
+        return;
     if (blockIdx.x < job.transforms)
-        stream_serve(job, packet_in(buffer));
+        stream_serve(job, packet);
     else if (threadIdx.x == 0)
-        ring.hand_back(packet_in(buffer).number);
+        ring.hand_back(packet.number);
 }
 
 static __global__ void serve_mapped(stream_job job, packet_ring ring, packet_buffer *buffer)
 {
     stream_packet packet = packet_in(buffer);
+    if (packet.length == end_of_stream)
+        return;
     stream_serve(job, packet);
     ring.leave(packet.number, job.transforms);
 }

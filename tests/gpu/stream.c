@@ -1,6 +1,6 @@
 #include "testing.h"
 
-enum { STRATEGIES = 7 };
+enum { STRATEGIES = 9 };
 
 TEST(ten_packets_leave_nine_in_every_cell)
 {
@@ -44,6 +44,36 @@ TEST(what_does_not_fit_is_skipped_with_the_capacity)
     assert_contains(expect(3, RUN "stream/tagged -a events=1025").out, "up to 16384 bytes");
 }
 
+TEST(a_stall_shows_in_every_packet_that_it_delays)
+{
+    expect(0, RUN "stream/tagged -a rate=20000 -a stall=1000 -a deadline=50 -a packets=200");
+    // Noise can only add to them.
+    assert_true(member_integer(json_object_get(saved_case("out", "tagged"), "deadline"),
+                               "longest_run") >= 19);
+}
+
+TEST(every_strategy_takes_every_kind_of_arrival)
+{
+    put_file("trace", "0 16\n0 4000\n70\n400.5 100\n");
+    expect(
+        0, RUN
+        "stream --trace trace -a arrivals=fixed,poisson,bursts,trace -a packets=100 -a depth=1,3");
+    assert_all_pass("out", (size_t)STRATEGIES * 4 * 2);
+}
+
+TEST(a_gap_in_a_trace_is_no_hang)
+{
+    put_file("trace", "0\n1500000\n");
+    expect(0, RUN "stream/tagged --trace trace --timeout 1");
+}
+
+TEST(every_strategy_runs_beside_a_competitor)
+{
+    assert_contains(expect(0, RUN "stream -a competitor=compute,memory -a packets=100").out,
+                    "competitor lost %");
+    assert_all_pass("out", (size_t)STRATEGIES * 2);
+}
+
 int main(void)
 {
     if (!has_gpu())
@@ -57,6 +87,10 @@ int main(void)
         IN_SANDBOX(every_kind_of_backoff_passes),
         IN_SANDBOX(device_launches_outlast_the_pending_limit),
         IN_SANDBOX(what_does_not_fit_is_skipped_with_the_capacity),
+        IN_SANDBOX(a_stall_shows_in_every_packet_that_it_delays),
+        IN_SANDBOX(every_strategy_takes_every_kind_of_arrival),
+        IN_SANDBOX(a_gap_in_a_trace_is_no_hang),
+        IN_SANDBOX(every_strategy_runs_beside_a_competitor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

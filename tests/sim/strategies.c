@@ -32,6 +32,18 @@ TEST(stream_passes_in_other_shapes)
            "stream/dynamic-launch --schedules 1 -a packets=2100 -a transforms=1 -a events=1");
 }
 
+TEST(stream_passes_with_paced_arrivals_and_traced_sizes)
+{
+    put_file("trace.csv", "time,size\n0,16\n0,300\n70\n400.5,100\n");
+    expect(
+        0, STRESS
+        "stream --schedules 3 --trace trace.csv -a arrivals=poisson,bursts,trace -a transforms=2");
+    assert_contains(expect(1, STRESS "stream/broken/no-wait --trace \"$PWD/trace.csv\"").out,
+                    "/work/trace.csv");
+    assert_lacks(contents("out/results.json"), "/work/");
+    expect_refusal("gpusync stress lock --backend sim --trace trace.csv", "takes a --trace");
+}
+
 TEST(barriers_pass_every_workload_alone_and_with_a_straggler)
 {
     expect(0, STRESS "barrier --schedules 3 -a blocks=1,7 -a threads=64 -a straggle=5000 -a "
@@ -107,6 +119,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(every_sound_strategy_passes_200_schedules),
         IN_SANDBOX(stream_passes_in_other_shapes),
+        IN_SANDBOX(stream_passes_with_paced_arrivals_and_traced_sizes),
         IN_SANDBOX(barriers_pass_every_workload_alone_and_with_a_straggler),
         IN_SANDBOX(the_sharded_barrier_passes_in_each_layout),
         IN_SANDBOX(queues_pass_at_the_edges_of_a_warp_and_of_the_ring),

@@ -26,10 +26,11 @@ static bool run(struct trial *trial, const struct strategy *strategy)
     const struct toy *toy = (const struct toy *)strategy;
     log_visit(toy);
     trial_settle_axis(trial, "colour", 1);
+    trial_set_deadline(trial, 1000 * (uint64_t)trial_axis(trial, "deadline"));
     uint64_t ns = toy->ns * (uint64_t)trial_axis(trial, "size") + trial_seed(trial);
     trial_record_elapsed(trial, ns, 1);
     for (uint64_t i = 0; i < 100; i++)
-        trial_record_latency(trial, 2 * ns + i);
+        trial_record_arrival(trial, 1000 * i, 2 * ns + i);
     trial_count_checked(trial, 100);
     if (toy->mischief)
         toy->mischief(trial);
@@ -50,6 +51,7 @@ static const struct scenario toy_scenario = {
     .axes = (const struct axis[]){{"size", "how big", 1, 1, 1, 4096},
                                   {"colour", "which hue", AXIS_AUTOMATIC, AXIS_AUTOMATIC,
                                    .choices = (const char *const[]){"red", "blue", NULL}},
+                                  {"deadline", "in microseconds", .most = 100, .optional = true},
                                   {0}},
     .floor = {"toy_floor", true, measure_floor},
     .run = run,
@@ -109,6 +111,9 @@ json_t *backend_describe(void)
 
 void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 {
-    (void)request, (void)reply;
+    (void)request;
     trial_run(trial);
+    if (getenv("TOY_BUSY"))
+        json_object_update_new(
+            reply, json_pack("{s:b, s:i}", "throttled", trial->seed == 2, "processes", 2));
 }

@@ -35,6 +35,7 @@ struct axis {
     int64_t most;
     int64_t multiple_of;        // 0 for any number
     const char *const *choices; // names ending in NULL, instead of a range; a value is an index
+    bool optional;              // results leave it out while it is unset and 0 or automatic
 };
 
 enum progress { PROGRESS_IN_PRACTICE, PROGRESS_GUARANTEED };
@@ -43,6 +44,7 @@ enum feature {
     FEATURE_COOPERATIVE_LAUNCH = 1 << 0,
     FEATURE_DYNAMIC_PARALLELISM = 1 << 1,
     FEATURE_DEPENDENT_LAUNCH = 1 << 2,
+    FEATURE_CONDITIONAL_NODES = 1 << 3,
 };
 
 enum {
@@ -81,8 +83,9 @@ struct scenario {
     struct floor floor;
     // Runs, times and checks one repetition.
     bool (*run)(struct trial *trial, const struct strategy *strategy);
-    // Under stress on a GPU, draws an awkward shape with trial_shake_axis. May be NULL.
+    // Under stress on a GPU, draws an awkward shape with trial_prefer_axis. May be NULL.
     void (*shake)(struct trial *trial, uint64_t *random);
+    uint64_t most_traced_bytes; // the largest datum of a trace; 0 if it takes no trace
 };
 
 void register_strategy(const struct scenario *scenario, const struct strategy *strategy,

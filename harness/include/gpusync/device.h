@@ -27,6 +27,8 @@ cudaEvent_t device_event(struct trial *trial);
 // What is enqueued on `stream` between these two becomes a graph, uploaded and ready to launch.
 bool device_begin_graph(struct trial *trial, cudaStream_t stream);
 cudaGraphExec_t device_end_graph(struct trial *trial, cudaStream_t stream);
+// The same for a graph that was built some other way, which it takes over.
+cudaGraphExec_t device_ready_graph(struct trial *trial, cudaGraph_t built, cudaStream_t stream);
 
 uint32_t device_multiprocessors(struct trial *trial);
 // How many blocks of this size fit at once, if registers and shared memory allow.

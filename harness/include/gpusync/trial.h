@@ -8,12 +8,23 @@
 extern "C" {
 #endif
 
+struct arrival {
+    uint64_t ns;    // after the first
+    uint64_t bytes; // 0 if the trace does not say
+};
+
+struct trace {
+    struct arrival *arrivals;
+    size_t count;
+};
+
 int64_t trial_axis(const struct trial *trial, const char *name);
 // The axis's value; `choice` becomes that value if the axis is still automatic.
 int64_t trial_settle_axis(struct trial *trial, const char *name, int64_t choice);
-// The axis's value; `drawn`, kept within its range, becomes that value unless the user set the
-// axis.
-int64_t trial_shake_axis(struct trial *trial, const char *name, int64_t drawn);
+// The axis's value; `choice`, kept within its range, becomes that value unless the user set it.
+int64_t trial_prefer_axis(struct trial *trial, const char *name, int64_t choice);
+// What --trace named; empty without one.
+struct trace trial_trace(const struct trial *trial);
 // Asks that this many instances of the job run at once.
 void trial_multiply(struct trial *trial, int instances);
 // If another instance is due, runs the scenario again from within this one, and returns true.
@@ -41,7 +52,12 @@ void trial_forgo_guarantee(struct trial *trial);
 void trial_count_checked(struct trial *trial, uint64_t data);
 void trial_record_elapsed(struct trial *trial, uint64_t elapsed_ns, uint64_t data);
 void trial_record_latency(struct trial *trial, uint64_t latency_ns);
-// A further column of the table: the median over repetitions.
+// The same for a datum that arrived this long after the first. It counts against any deadline.
+void trial_record_arrival(struct trial *trial, uint64_t arrival_ns, uint64_t latency_ns);
+void trial_set_deadline(struct trial *trial, uint64_t deadline_ns);
+// How long the host's CPU was busy handing these data over, as against spinning for their end.
+void trial_record_host_time(struct trial *trial, uint64_t busy_ns, uint64_t data);
+// A further column of the table: the median over repetitions of the last value in each.
 void trial_record_metric(struct trial *trial, const char *name, double value);
 // Says what a pass has shown.
 void trial_remark(struct trial *trial, const char *format, ...)

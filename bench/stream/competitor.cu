@@ -1,0 +1,137 @@
+// One resident block on each SM, which keeps either the schedulers or the memory busy until it is
+// told to stop. It takes half of an SM's threads, so that a strategy has room beside it.
+#include "stream/competitor.h"
+
+#include "common/launch.cuh"
+#include "common/work.cuh"
+
+#include <gpusync/atomics.cuh>
+
+using namespace gpusync;
+
+constexpr uint32_t threads = 1024;
+constexpr uint32_t chains = 8;               // independent steps that a thread keeps in flight
+constexpr uint32_t streamed_quads = 1 << 25; // 512 MiB, well beyond any L2
+constexpr uint64_t alone_ns = 3000000;
+
+__device__ __forceinline__ uint32_t compute_lap(uint32_t seed)
+{
+    float values[chains];
+    for (uint32_t i = 0; i < chains; i++)
+        values[i] = (float)(seed + i);
+#pragma unroll 16
+    for (int step = 0; step < 512; step++)
+        for (float &value : values)
+            value = fmaf(value, 0.999F, 0.5F);
+    float sum = 0;
+    for (float value : values)
+        sum += value;
+    return (uint32_t)sum;
+}
+
+__device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t lap)
+{
+    constexpr uint32_t loads = 32;
+    // Its own part, or a block that fell behind would find another's reads in L2.
+    uint32_t laps_a_part = streamed_quads / gridDim.x / (loads * threads);
+    streamed += (size_t)(blockIdx.x * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
+    uint32_t sum = 0;
+#pragma unroll 4
+    for (uint32_t i = 0; i < loads; i++) {
+        uint4 quad = streamed[(size_t)i * threads];
+        sum += quad.x ^ quad.y ^ quad.z ^ quad.w;
+    }
+    return sum;
+}
+
+static __global__ void FULL_OCCUPANCY compete(const uint4 *streamed, const uint32_t *stop,
+                                              lap_count *counts)
+{
+    uint64_t start = global_time_ns();
+    uint32_t sink = 0;
+    uint64_t laps = 0;
+    for (bool stopping = false; !stopping; laps++) {
+        bool told = threadIdx.x == 0 && load_relaxed<system_scope>(stop);
+        sink += streamed ? memory_lap(streamed, (uint32_t)laps) : compute_lap(sink);
+        stopping = __syncthreads_or(told);
+    }
+    sink = __syncthreads_count(sink % 2 != 0);
+    if (threadIdx.x == 0)
+        counts[blockIdx.x] = {laps, global_time_ns() - start, sink};
+}
+
+static bool signal_stop(const competitor *self, bool stop)
+{
+    return CUDA_OK(self->trial,
+                   cudaMemcpyAsync(self->stop, &self->no_and_yes[stop], sizeof *self->stop,
+                                   cudaMemcpyHostToDevice, self->signals)) &&
+           CUDA_OK(self->trial, cudaStreamSynchronize(self->signals));
+}
+
+extern "C" bool competitor_start(competitor *self)
+{
+    return !self || (signal_stop(self, false) &&
+                     CUDA_OK(self->trial, launch(compete, {self->blocks, threads, self->stream},
+                                                 static_cast<const uint4 *>(self->streamed),
+                                                 self->stop, self->counts)));
+}
+
+// A block that was kept off the GPU has fewer laps to show for the same time.
+static double stop_and_measure(const competitor *self)
+{
+    if (!signal_stop(self, true) || !CUDA_OK(self->trial, cudaStreamSynchronize(self->stream)))
+        return 0;
+    uint64_t laps = 0;
+    uint64_t longest_ns = 1;
+    for (const lap_count *at = self->counts; at < self->counts + self->blocks; at++) {
+        laps += at->laps;
+        longest_ns = at->ns > longest_ns ? at->ns : longest_ns;
+    }
+    return (double)laps / (double)longest_ns;
+}
+
+extern "C" bool competitor_stop(competitor *self)
+{
+    if (self)
+        self->beside = stop_and_measure(self);
+    return !self || trial_ok(self->trial);
+}
+
+extern "C" double competitor_loss(const competitor *self)
+{
+    return 1 - self->beside / self->alone;
+}
+
+extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
+{
+    if (kind != COMPETITOR_NONE && !trial_is_timed(trial))
+        trial_fail(trial, VERDICT_SKIPPED, "a competitor runs only where time is measured");
+    if (kind == COMPETITOR_NONE || !trial_ok(trial))
+        return nullptr;
+    // CUDA does not promise to run two kernels at once.
+    trial_forgo_guarantee(trial);
+    uint32_t blocks = device_multiprocessors(trial);
+    competitor *self = on_host<competitor>(trial);
+    *self = {.trial = trial,
+             .blocks = blocks,
+             .stream = device_stream(trial),
+             .signals = device_stream(trial),
+             .streamed = kind == COMPETITOR_MEMORY
+                             ? on_device<uint4>(trial, streamed_quads, "the competitor's data")
+                             : nullptr,
+             .stop = on_device<uint32_t>(trial, 1, "the competitor's stop flag"),
+             .no_and_yes = mapped<uint32_t>(trial, 2, "the stop flag's values"),
+             .counts = mapped<lap_count>(trial, blocks, "the competitor's laps")};
+    if (!preload(trial, compete, threads))
+        return nullptr;
+    // An SM cannot change its split of L1 and shared memory while it has blocks, and with the least
+    // shared memory no other kernel could join this one.
+    CUDA_OK(trial, cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout, getenv("CARVE") ? atoi(getenv("CARVE")) : 50));
+    self->no_and_yes[1] = 1;
+    for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self); warm_up_then_timed++) {
+        for (uint64_t until = trial_now_ns() + alone_ns; trial_now_ns() < until;)
+            cudaStreamQuery(self->stream);
+        self->alone = stop_and_measure(self);
+    }
+    return self;
+}

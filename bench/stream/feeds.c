@@ -1,0 +1,118 @@
+#include "stream/feeds.h"
+
+#include <gpusync/random.h>
+#include <sys/param.h>
+
+enum { LONGEST_FIT_NS = 100000, LONGEST_FIT_PACKETS = 16 };
+
+static void stall(uint64_t ns)
+{
+    for (uint64_t until = trial_now_ns() + ns; trial_now_ns() < until;)
+        continue;
+}
+
+bool feed_until(struct session *session, uint32_t packets)
+{
+    while (session->sent < packets)
+        if (!session_make_room(session) || !session_send(session))
+            return false;
+    return true;
+}
+
+bool feed_buffers_full(struct session *session, struct feeding feeding)
+{
+    uint32_t timed = feeding.packets - session->sent;
+    uint64_t start = trial_now_ns();
+    if (!feed_until(session, feeding.packets) || !session_close(session))
+        return false;
+    trial_record_elapsed(session->watch.trial, trial_now_ns() - start, timed);
+    return true;
+}
+
+bool feed_fitfully(struct session *session, struct feeding feeding)
+{
+    uint64_t random = trial_seed(session->watch.trial);
+    while (session->sent < feeding.packets) {
+        uint32_t burst = 1 + random_below(&random, LONGEST_FIT_PACKETS);
+        stall(random_below(&random, LONGEST_FIT_NS));
+        if (!feed_until(session, MIN(session->sent + burst, feeding.packets)))
+            return false;
+    }
+    return session_close(session);
+}
+
+// Only packets in flight are remembered: one that waits for room still has its time in `arrivals`.
+struct pacer {
+    struct session *session;
+    struct feeding feeding;
+    uint32_t stalled_packet;
+    uint64_t start;
+    uint64_t due; // of the next packet; UINT64_MAX until a back-to-back packet may come
+    uint64_t arrived[STREAM_MOST_DEPTH];
+    uint64_t busy_ns;
+};
+
+static uint64_t next_due(struct pacer *pacer)
+{
+    struct arrivals *arrivals = &pacer->feeding.arrivals;
+    return arrivals->pattern == ARRIVE_BACK_TO_BACK ? UINT64_MAX
+                                                    : pacer->start + arrivals_next(arrivals);
+}
+
+// With nothing in flight, the host has time to get ready for the next packet.
+static bool await_arrival(struct pacer *pacer)
+{
+    uint64_t before = trial_now_ns();
+    if (!session_prepare(pacer->session))
+        return false;
+    uint64_t now = trial_now_ns();
+    pacer->busy_ns += pacer->session->strategy->prepare ? now - before : 0;
+    if (pacer->due == UINT64_MAX)
+        pacer->due = now;
+    while (now < pacer->due)
+        now = trial_now_ns();
+    return true;
+}
+
+static bool send_due(struct pacer *pacer)
+{
+    struct session *session = pacer->session;
+    if (pacer->feeding.stall_ns && session->sent == pacer->stalled_packet)
+        stall(pacer->feeding.stall_ns);
+    pacer->arrived[session->sent % STREAM_MOST_DEPTH] = pacer->due;
+    uint64_t before = trial_now_ns();
+    bool sent = session_send(session);
+    pacer->busy_ns += trial_now_ns() - before;
+    pacer->due = next_due(pacer);
+    return sent;
+}
+
+static bool take_step(struct pacer *pacer)
+{
+    struct session *session = pacer->session;
+    bool idle = session->answered == session->sent;
+    if (!idle && session_poll(session)) {
+        uint64_t arrived = pacer->arrived[(session->answered - 1) % STREAM_MOST_DEPTH];
+        trial_record_arrival(session->watch.trial, arrived - pacer->start,
+                             trial_now_ns() - arrived);
+        return true;
+    }
+    if (idle && !await_arrival(pacer))
+        return false;
+    bool has_arrived = idle || (session->sent < pacer->feeding.packets &&
+                                pacer->due != UINT64_MAX && pacer->due <= trial_now_ns());
+    return has_arrived && session_has_room(session) ? send_due(pacer)
+                                                    : session_keep_waiting(session);
+}
+
+bool feed_as_they_arrive(struct session *session, struct feeding feeding)
+{
+    uint32_t timed = feeding.packets - session->sent;
+    struct pacer pacer = {session, feeding, session->sent + timed / 2, trial_now_ns()};
+    pacer.due = next_due(&pacer);
+    while (session->answered < feeding.packets)
+        if (!take_step(&pacer))
+            return false;
+    trial_record_host_time(session->watch.trial, pacer.busy_ns, timed);
+    return session_close(session);
+}

@@ -1,0 +1,258 @@
+#include "report/answer.h"
+
+#include "base/members.h"
+#include "base/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum question { FASTEST, FASTEST_GUARANTEED, LOWEST_LATENCY, FEWEST_MISSES, QUESTIONS };
+
+static const char *const questions[] = {"fastest", "fastest guaranteed", "lowest latency",
+                                        "fewest misses"};
+
+// Neighbouring values of a swept axis, and the strategies that win or tie at every one of them.
+struct stretch {
+    const struct row *first;
+    const struct row *last;
+    json_t *winners; // each one's row number at `first`, under its label; the best first
+};
+
+struct inquiry {
+    const struct section *section;
+    const char *along;       // the swept axis that stretches follow, or NULL
+    json_t *faulty;          // keys: the strategies that had a finding in any case
+    const struct row **jobs; // the first row of each group, in the order of `along`
+    size_t job_count;
+};
+
+// Lower is better. NAN if this row cannot be the answer.
+static struct interval score_of(const struct inquiry *inquiry, const struct row *row,
+                                enum question question)
+{
+    const struct interval none = {NAN, NAN, NAN};
+    if (!row->rank || strncmp(row->strategy, "broken/", strlen("broken/")) == 0 ||
+        json_object_get(inquiry->faulty, row->strategy))
+        return none;
+    if (question == FASTEST_GUARANTEED && strcmp(member_text_or(row->result, "progress", ""),
+                                                 progress_name(PROGRESS_GUARANTEED)) != 0)
+        return none;
+    if (question == LOWEST_LATENCY)
+        return row->latency.median > 0 ? row->latency : none;
+    if (question != FEWEST_MISSES)
+        return row->time;
+    const json_t *deadline = json_object_get(row->result, "deadline");
+    double count = member_number(deadline, "count");
+    double misses = member_number(deadline, "misses");
+    // Misses come in runs, so the events that could have fallen otherwise are whole runs.
+    double noise = 2 * sqrt(misses * member_number(deadline, "longest_run"));
+    double least = fmax(misses - noise, fmin(misses, 1)); // no miss never ties with some
+    return count > 0 ? (struct interval){misses / count, least / count,
+                                         (misses + noise) / count}
+                     : none;
+}
+
+static json_t *winners_of(const struct inquiry *inquiry, const struct row *job,
+                          enum question question)
+{
+    const struct section *section = inquiry->section;
+    const struct row *end = job;
+    const struct row *best = NULL;
+    for (; end < section->rows + section->count && end->group == job->group; end++)
+        if (score_of(inquiry, end, question).median <
+            (best ? score_of(inquiry, best, question).median : INFINITY))
+            best = end;
+    json_t *winners = json_object();
+    for (int ties = 0; best && ties < 2; ties++) {
+        for (const struct row *row = job; row < end; row++) {
+            AUTO_FREE char *label = row_label(section, row, NULL);
+            if (ties ? intervals_overlap(score_of(inquiry, best, question),
+                                         score_of(inquiry, row, question))
+                     : row == best)
+                json_object_set_new(winners, label, json_integer(row - section->rows));
+        }
+    }
+    return winners;
+}
+
+static bool extends(const struct inquiry *inquiry, struct stretch *stretch, const struct row *job,
+                    json_t *winners)
+{
+    AUTO_FREE char *others = row_job(inquiry->section, job, inquiry->along);
+    AUTO_FREE char *others_before = row_job(inquiry->section, stretch->last, inquiry->along);
+    json_auto_t *common = json_object();
+    const char *label = NULL;
+    json_t *number = NULL;
+    json_object_foreach (stretch->winners, label, number)
+        if (json_object_get(winners, label))
+            json_object_set(common, label, number);
+    if (!json_object_size(common) || strcmp(others, others_before) != 0 ||
+        !json_is_number(json_object_get(job->axes, inquiry->along)))
+        return false;
+    json_decref(stretch->winners);
+    stretch->winners = json_incref(common);
+    stretch->last = job;
+    return true;
+}
+
+static char *describe_place(const struct inquiry *inquiry, const struct stretch *stretch)
+{
+    char *place = row_job(inquiry->section, stretch->first, inquiry->along);
+    const json_t *from =
+        inquiry->along ? json_object_get(stretch->first->axes, inquiry->along) : NULL;
+    if (from) {
+        AUTO_FREE char *first = axis_value_text(from);
+        AUTO_FREE char *last =
+            axis_value_text(json_object_get(stretch->last->axes, inquiry->along));
+        text_append(&place, *place ? " " : "", "%s=%s", inquiry->along, first);
+        if (stretch->last != stretch->first)
+            text_append(&place, " to ", "%s", last);
+    }
+    return place;
+}
+
+static char *describe_figure(const struct section *section, const struct row *row,
+                             enum question question)
+{
+    const json_t *deadline = json_object_get(row->result, "deadline");
+    if (question == FEWEST_MISSES)
+        return text_format("%lld of %lld over %lld us", member_integer(deadline, "misses"),
+                           member_integer(deadline, "count"), member_integer(deadline, "us"));
+    double us = question == LOWEST_LATENCY ? row->latency.median : row->time.median;
+    return question == LOWEST_LATENCY
+               ? text_format("%.*f us p50", decimals_for(us), us)
+               : text_format("%.*f us/%s", decimals_for(us), us, section->datum);
+}
+
+// Takes over the stretch's winners. The figure and the file are the first winner's.
+static void append_line(json_t *lines, const struct inquiry *inquiry, struct stretch stretch,
+                        enum question question)
+{
+    json_auto_t *winners = stretch.winners;
+    AUTO_FREE char *names = NULL;
+    const struct row *best = NULL;
+    const char *label = NULL;
+    json_t *number = NULL;
+    json_object_foreach (winners, label, number) {
+        text_append(&names, ", ", "%s", label);
+        best = best ? best : &inquiry->section->rows[json_integer_value(number)];
+    }
+    if (!best)
+        return;
+    if (json_object_size(winners) > 1)
+        text_append(&names, " ", "(a tie)");
+    AUTO_FREE char *place = describe_place(inquiry, &stretch);
+    AUTO_FREE char *figure = describe_figure(inquiry->section, best, question);
+    if (stretch.last != stretch.first) {
+        AUTO_FREE char *value =
+            axis_value_text(json_object_get(stretch.first->axes, inquiry->along));
+        text_append(&figure, " at ", "%s", value);
+    }
+    json_array_append_new(lines,
+                          json_pack("{s:s, s:s, s:s, s:s*}", "where", place, "take", names,
+                                    "figure", figure, "read", member_text(best->result, "source")));
+}
+
+static json_t *answer(const struct inquiry *inquiry, enum question question)
+{
+    json_t *lines = json_array();
+    struct stretch stretch = {0};
+    for (const struct row **job = inquiry->jobs; job < inquiry->jobs + inquiry->job_count; job++) {
+        json_auto_t *winners = winners_of(inquiry, *job, question);
+        if (stretch.first && extends(inquiry, &stretch, *job, winners))
+            continue;
+        append_line(lines, inquiry, stretch, question);
+        stretch = (struct stretch){*job, *job, json_incref(winners)};
+    }
+    append_line(lines, inquiry, stretch, question);
+    return lines;
+}
+
+// Of the axes that change the job, the one with the most values that are numbers.
+static const char *longest_sweep(const struct section *section)
+{
+    const char *longest = NULL;
+    size_t most = 0;
+    const char *axis = NULL;
+    json_t *flag = NULL;
+    json_object_foreach (section->swept, axis, flag) {
+        json_auto_t *values = json_object();
+        for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
+            AUTO_FREE char *text = text_format("%.15g", member_number(row->axes, axis));
+            json_object_set_new(values, text, json_true());
+        }
+        if (section_shares_axis(section, axis) && json_object_size(values) > most) {
+            most = json_object_size(values);
+            longest = axis;
+        }
+    }
+    return longest;
+}
+
+static int by_place(const void *first, const void *second, void *context)
+{
+    const struct inquiry *inquiry = context;
+    const struct row *one = *(const struct row *const *)first;
+    const struct row *other = *(const struct row *const *)second;
+    AUTO_FREE char *one_job = row_job(inquiry->section, one, inquiry->along);
+    AUTO_FREE char *other_job = row_job(inquiry->section, other, inquiry->along);
+    double apart =
+        member_number(one->axes, inquiry->along) - member_number(other->axes, inquiry->along);
+    int order = strverscmp(one_job, other_job);
+    return order ? order : apart != 0 ? (apart > 0) - (apart < 0) : (int)(one - other);
+}
+
+static void add_lines(struct table *table, const struct section *section, const char *question,
+                      json_t *lines)
+{
+    size_t index = 0;
+    json_t *line = NULL;
+    json_array_foreach (lines, index, line) {
+        size_t row = table_add_row(table);
+        table_set(table, row, "scenario", ALIGN_LEFT, "%s", section->scenario);
+        table_set(table, row, "question", ALIGN_LEFT, "%s", question);
+        const char *heading = NULL;
+        json_t *text = NULL;
+        json_object_foreach (line, heading, text)
+            if (json_string_length(text))
+                table_set(table, row, heading, ALIGN_LEFT, "%s", json_string_value(text));
+    }
+}
+
+static void answer_section(struct table *table, const struct section *section)
+{
+    json_auto_t *faulty = json_object();
+    AUTO_FREE const struct row **jobs = allocate(section->count, sizeof(struct row *));
+    struct inquiry inquiry = {section, longest_sweep(section), faulty, jobs};
+    for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
+        if (verdict_is_finding(row->verdict))
+            json_object_set_new(faulty, row->strategy, json_true());
+        if (row == section->rows || row->group != row[-1].group)
+            jobs[inquiry.job_count++] = row;
+    }
+    if (inquiry.along)
+        qsort_r(jobs, inquiry.job_count, sizeof(struct row *), by_place, &inquiry);
+
+    json_t *answers[QUESTIONS];
+    for (enum question question = 0; question < QUESTIONS; question++)
+        answers[question] = answer(&inquiry, question);
+    bool same = json_equal(answers[FASTEST], answers[FASTEST_GUARANTEED]);
+    if (!same && json_array_size(answers[FASTEST_GUARANTEED]) == 0)
+        json_array_append_new(answers[FASTEST_GUARANTEED], json_pack("{s:s}", "take", "none"));
+    for (enum question question = 0; question < QUESTIONS; question++) {
+        if (!same || question != FASTEST_GUARANTEED)
+            add_lines(table, section,
+                      same && question == FASTEST ? "fastest, and guaranteed" : questions[question],
+                      answers[question]);
+        json_decref(answers[question]);
+    }
+}
+
+struct table answer_table(struct sections sections)
+{
+    struct table table = table_new(0);
+    for (size_t i = 0; i < sections.count; i++)
+        answer_section(&table, &sections.items[i]);
+    return table;
+}

@@ -1,0 +1,123 @@
+#include "results/measurements.h"
+
+#include "base/base.h"
+#include "base/members.h"
+#include "results/statistics.h"
+
+#include <math.h>
+
+// A percentile is withheld unless this many samples lie beyond it.
+enum { SAMPLES_BEYOND_PERCENTILE = 10 };
+
+static void append_time(json_t **list, double us)
+{
+    if (us <= 0)
+        return;
+    if (!*list)
+        *list = json_array();
+    json_array_append_new(*list, json_real(us));
+}
+
+static double quantile_us(const struct histogram *latencies, double fraction)
+{
+    return (double)histogram_quantile_ns(latencies, fraction) * 1e-3;
+}
+
+void measurements_add(struct measurements *measured, const json_t *reply)
+{
+    if (measured->repetitions++ == 0) {
+        measured->latencies = allocate(1, sizeof *measured->latencies);
+        measured->metrics = json_object();
+        measured->disturbed = json_object();
+    }
+    AUTO_FREE struct histogram *own = allocate(1, sizeof *own);
+    histogram_merge_json(own, json_object_get(reply, "latencies"));
+    histogram_merge_json(measured->latencies, json_object_get(reply, "latencies"));
+    append_time(&measured->median_latencies, quantile_us(own, 0.5));
+    append_time(&measured->times, member_number(reply, "us_per_datum"));
+    append_time(&measured->host_times, member_number(reply, "host_us_per_datum"));
+    deadline_merge_json(&measured->deadline, json_object_get(reply, "deadline"),
+                        measured->repetitions);
+
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(reply, "metrics"), name, value) {
+        if (!json_object_get(measured->metrics, name))
+            json_object_set_new(measured->metrics, name, json_array());
+        json_array_append(json_object_get(measured->metrics, name), value);
+    }
+    for (const char *const *cause = (const char *[]){"throttled", "shared", NULL}; *cause; cause++)
+        if (json_object_get(reply, *cause))
+            json_object_set_new(measured->disturbed, *cause,
+                                json_integer(member_integer(measured->disturbed, *cause) +
+                                             member_is_true(reply, *cause)));
+}
+
+static struct interval interval_of(const json_t *list)
+{
+    AUTO_FREE double *samples = allocate(json_array_size(list), sizeof *samples);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        samples[i] = json_number_value(json_array_get(list, i));
+    return median_interval(samples, json_array_size(list));
+}
+
+double measurements_typical_us(const struct measurements *measured)
+{
+    if (!measured->repetitions)
+        return 0;
+    return measured->times ? interval_of(measured->times).median
+                           : quantile_us(measured->latencies, 0.5);
+}
+
+static json_t *supported_quantile_us(const struct histogram *latencies, double fraction)
+{
+    bool supported = round((1 - fraction) * (double)latencies->count) >= SAMPLES_BEYOND_PERCENTILE;
+    return supported ? json_real(quantile_us(latencies, fraction)) : json_null();
+}
+
+// Pairs of a share of the samples and the latency that this share exceeds, six to a decade.
+static json_t *tail_to_json(const struct histogram *latencies)
+{
+    json_t *tail = json_array();
+    for (int step = 0; pow(10, step / 6.0) <= (double)latencies->count; step++) {
+        double share = pow(10, -step / 6.0);
+        json_array_append_new(tail, json_pack("[f, f]", share, quantile_us(latencies, 1 - share)));
+    }
+    return tail;
+}
+
+static json_t *latency_to_json(const struct measurements *measured)
+{
+    const struct histogram *all = measured->latencies;
+    double p50 = quantile_us(all, 0.5);
+    struct interval medians = interval_of(measured->median_latencies);
+    return json_pack("{s:f, s:f, s:f, s:o, s:o, s:f, s:I, s:o}", "p50", p50, "p50_low",
+                     fmin(medians.low, p50), "p50_high", fmax(medians.high, p50), "p99",
+                     supported_quantile_us(all, 0.99), "p99.9", supported_quantile_us(all, 0.999),
+                     "max", quantile_us(all, 1), "count", (json_int_t)all->count, "tail",
+                     tail_to_json(all));
+}
+
+void measurements_write(const struct measurements *measured, json_t *result)
+{
+    struct interval time = interval_of(measured->times);
+    json_object_set_new(result, "repetitions", json_integer((json_int_t)measured->repetitions));
+    json_object_set_new(
+        result, "us_per_datum",
+        json_pack("{s:f, s:f, s:f}", "median", time.median, "low", time.low, "high", time.high));
+    if (measured->host_times)
+        json_object_set_new(result, "host_us_per_datum",
+                            json_real(interval_of(measured->host_times).median));
+    if (measured->median_latencies)
+        json_object_set_new(result, "latency_us", latency_to_json(measured));
+    json_object_set_new(result, "deadline", deadline_to_json(measured->deadline));
+    json_object_set(result, "disturbed", measured->disturbed);
+
+    json_auto_t *medians = json_object();
+    const char *name = NULL;
+    json_t *samples = NULL;
+    json_object_foreach (measured->metrics, name, samples)
+        json_object_set_new(medians, name, json_real(interval_of(samples).median));
+    if (json_object_size(medians))
+        json_object_set(result, "metrics", medians);
+}

@@ -1,0 +1,63 @@
+#include "plan/trace.h"
+#include "testing.h"
+
+TEST(a_trace_as_people_save_it_reads_like_a_clean_one)
+{
+    static const char *const forms[] = {
+        "0 512\n12.5 16\n2000 4096\n",
+        "\xef\xbb\xbf"
+        "0,512\r\n12.5,16\r\n2000,4096",
+        "0\t512\r12.5\t\t16\r2000\t4096\r",
+        "Camera 2, left\n\ntime (\xc2\xb5s);size\n0;512;;\n;;\n12,5;16\n2000,0;4096\n",
+        "# recorded\n  0   512  # first\n\n// note\n12.5 , 16\n2e3, 4096.0,\n",
+        "\"time_us\",\"bytes\"\n\"0\",\"512\"\n\"12,5\",\"16\"\n\"2000\",\"4096\"\n",
+        "1798200000000000 512\n1798200000000012.5 16\n1798200000002000 4096\n",
+        "-1000 512\n-987.5 16\n+1000 4096\n",
+    };
+    static const struct arrival expected[] = {{0, 512}, {12500, 16}, {2000000, 4096}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct trace trace = {0};
+        put_file("trace", forms[i]);
+        assert_true(trace_read("trace", 4096, &trace));
+        assert_int_equal(trace.count, COUNT_OF(expected));
+        assert_memory_equal(trace.arrivals, expected, sizeof expected);
+    }
+}
+
+TEST(a_bad_trace_is_refused_with_its_line_and_cause)
+{
+    static const char *const faults[][2] = {
+        {"0\r\n\r\n5\r\n4\r\n", "trace, line 4: '4' is earlier"},
+        {"0\nsoon\n", "line 2: 'soon' is not a plain number"},
+        {"1O\n20\n", "line 1: '1O' is not a plain number"},
+        {"0\nnan\n", "line 2: 'nan'"},
+        {"0\n0x10\n", "line 2: '0x10'"},
+        {"0,16\n,16\n", "line 2: '' is not a plain number"},
+        {"0 16 3\n", "line 1: '3' is one column too many"},
+        {"0 -16\n", "line 1: '-16' is not a size"},
+        {"0 16777217\n", "from 1 to 16777216 bytes"},
+        {"0\n1,050\n", "line 2: '050' is not a size"},
+        {"0;16\n1,250;16\n", "could be thousands or a fraction"},
+        {"time_ms\n0\n", "must be in microseconds"},
+        {"time [s],size\n0,16\n", "must be in microseconds"},
+        {"size,time\n16,0\n", "has the time second"},
+        {",time_us\n0,100\n", "has the time second"},
+        {"0\n1e15\n", "limit of 30 days"},
+        {"time\n# none\n", "has no arrivals"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        put_file("trace", faults[i][0]);
+        expect_refusal("gpusync run stream --backend sim --trace trace", faults[i][1]);
+    }
+    expect_refusal("gpusync run stream --backend sim --trace /dev/zero", "limit of 64 MiB");
+    assert_string_equal(expect(0, "ls").out, "trace\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SANDBOX(a_trace_as_people_save_it_reads_like_a_clean_one),
+        IN_SANDBOX(a_bad_trace_is_refused_with_its_line_and_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
