@@ -24,6 +24,11 @@ add_project_arguments(
 
 jansson = dependency('jansson', version: '>=2.13')
 libm = cc.find_library('m')
+nvcc = find_program('nvcc', required: get_option('cuda'))
+
+# The program finds all of its parts beside itself, in the build folder as here.
+home = get_option('libexecdir') / 'gpusync'
+at_home = {'install': true, 'install_dir': home}
 
 subdir('harness')
 subdir('bench')
@@ -31,33 +36,43 @@ subdir('strategies')
 subdir('scripts/gnuplot')
 subdir('toolchain')
 
-programs = [executable('gpusync', supervisor_main, dependencies: supervisor), gnuplot_scripts]
+programs = [executable('gpusync', supervisor_main, dependencies: supervisor, kwargs: at_home), gnuplot_scripts]
 
+# A worker is a backend's library and some strategies: ours here, and a user's at run time.
 subdir('toolchain/sim')
-simulator = static_library('gpusync-sim', simulator_sources, kwargs: simulator_settings)
+simulator = static_library('gpusync-sim', simulator_sources, kwargs: simulator_settings + at_home)
+sim_library = static_library(
+  'gpusync-worker-sim',
+  sim_objects['bench'] + sim_backend_sources + worker_device_sources,
+  link_whole: [worker_library, base_library],
+  dependencies: jansson,
+  kwargs: simulator_settings + at_home,
+)
 programs += simulator
 programs += executable(
   'gpusync-worker-sim',
-  sim_objects + sim_backend_sources + worker_device_sources,
-  link_with: simulator,
+  sim_objects['strategies'],
+  link_with: [sim_library, simulator],
   link_args: sim_link_flags,
   link_language: 'cpp',
-  dependencies: worker,
-  kwargs: simulator_settings,
+  kwargs: at_home,
 )
 
-nvcc = find_program('nvcc', required: get_option('cuda'))
 if nvcc.found()
   subdir('toolchain/cuda')
-  foreach name, kernels : cuda_workers
-    programs += executable(
-      name,
-      kernels,
-      link_whole: cuda_host_code,
-      dependencies: [worker, cudart],
-    )
+  cuda_library = static_library(
+    'gpusync-worker-cuda',
+    cuda_objects['bench'],
+    link_whole: [cuda_host_code, worker_library, base_library],
+    kwargs: at_home,
+  )
+  cuda_worker = {'link_with': cuda_library, 'dependencies': [cudart, jansson, libm], 'link_language': 'c'}
+  foreach group : ['cuda', 'cuda-dynamic', 'stress', 'stress-dynamic']
+    programs += executable('gpusync-worker-' + group, cuda_objects[group], kwargs: cuda_worker + at_home)
   endforeach
 endif
+
+subdir('packaging')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

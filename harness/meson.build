@@ -1,20 +1,21 @@
 harness_includes = include_directories('.', 'include')
 
+base_library = static_library(
+  'base',
+  'base/base.c',
+  'base/channel.c',
+  'base/deadline.c',
+  'base/files.c',
+  'base/histogram.c',
+  'base/names.c',
+  'base/process.c',
+  include_directories: harness_includes,
+  dependencies: jansson,
+)
 base = declare_dependency(
   include_directories: harness_includes,
   dependencies: [jansson, libm],
-  link_with: static_library(
-    'base',
-    'base/base.c',
-    'base/channel.c',
-    'base/deadline.c',
-    'base/files.c',
-    'base/histogram.c',
-    'base/names.c',
-    'base/process.c',
-    include_directories: harness_includes,
-    dependencies: jansson,
-  ),
+  link_with: base_library,
 )
 
 supervisor_main = files('cli/main.c')
@@ -22,10 +23,6 @@ supervisor = declare_dependency(
   dependencies: base,
   link_with: static_library(
     'supervisor',
-    'check/compile.c',
-    'check/rewrite.c',
-    'check/simulate.c',
-    'check/tokens.c',
     'cli/campaign.c',
     'cli/check.c',
     'cli/compare.c',
@@ -36,6 +33,13 @@ supervisor = declare_dependency(
     'cli/run.c',
     'cli/sanitize.c',
     'cli/stress.c',
+    'cli/user_code.c',
+    'compile/cache.c',
+    'compile/compiler.c',
+    'compile/for_simulator.c',
+    'compile/rewrite.c',
+    'compile/tokens.c',
+    'compile/user_worker.c',
     'plan/axis_values.c',
     'plan/catalog.c',
     'plan/plan.c',
@@ -63,22 +67,18 @@ supervisor = declare_dependency(
     'supervisor/progress.c',
     'supervisor/rounds.c',
     'supervisor/sanitizer.c',
+    'supervisor/simulate.c',
     'supervisor/sweep.c',
     'supervisor/worker.c',
+    c_args: [
+      '-DGPUSYNC_NVCC="@0@"'.format(nvcc.found() ? nvcc.full_path() : 'nvcc'),
+      '-DGPUSYNC_JANSSON_FOLDER="@0@"'.format(jansson.get_variable('libdir')),
+    ],
     dependencies: base,
   ),
 )
 
-worker = declare_dependency(
-  dependencies: base,
-  link_whole: static_library(
-    'worker',
-    'worker/main.c',
-    'worker/registry.c',
-    'worker/trial.c',
-    dependencies: base,
-  ),
-)
+worker_library = static_library('worker', 'worker/main.c', 'worker/registry.c', 'worker/trial.c', dependencies: base)
 
 # These call the CUDA runtime, so each backend compiles them against its own.
 worker_device_sources = files('worker/device.c', 'worker/inventory.c')
@@ -104,6 +104,7 @@ simulator_sources = vector_clock_sources + files(
   'sim/machine/operations.c',
   'sim/machine/parking.c',
   'sim/machine/schedule.c',
+  'sim/machine/shared_memory.c',
   'sim/machine/threads.c',
   'sim/model/order.c',
   'sim/model/races.c',

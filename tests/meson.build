@@ -16,15 +16,10 @@ testing = declare_dependency(
   ),
 )
 
-programs += executable('toy-worker', 'support/toy_worker.c', dependencies: worker)
+programs += executable('toy-worker', 'support/toy_worker.c', link_with: worker_library, dependencies: base)
 
 if nvcc.found()
-  programs += executable(
-    'planted-worker',
-    planted_objects,
-    link_whole: cuda_host_code,
-    dependencies: [worker, cudart],
-  )
+  programs += executable('planted-worker', cuda_objects['planted'], kwargs: cuda_worker)
 endif
 
 # With --setup TOOL, each scenario's GPU test becomes its sweep under that tool.
@@ -36,9 +31,9 @@ suites = {
   'unit': [
     'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
   ],
-  'command': ['answer', 'compare', 'report', 'sanitize', 'supervisor', 'usage'],
-  'sim': ['check', 'litmus', 'runtime', 'strategies'],
-  'gpu': ['barrier', 'lock', 'queue', 'sanitize', 'stream', 'stress'],
+  'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
+  'sim': ['check', 'litmus', 'runtime', 'strategies', 'user_code'],
+  'gpu': ['barrier', 'examples', 'lock', 'queue', 'sanitize', 'stream', 'stress'],
 }
 
 foreach suite, names : suites

@@ -14,7 +14,7 @@ enum barrier_workload {
     WORKLOAD_FFT,
     WORKLOAD_SMITH_WATERMAN,
     WORKLOAD_BITONIC,
-    BARRIER_WORKLOADS
+    WORKLOAD_USER, // from --workload
 };
 
 // Kernels take it by value and pass it to barrier_step.

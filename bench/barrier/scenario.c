@@ -11,8 +11,8 @@
 
 enum { WARM_UP_ROUNDS = 20, REMEMBERED_REFERENCES = 16 };
 
-static const char *const workloads[] = {"exchange",       "stencil", "fft",
-                                        "smith-waterman", "bitonic", NULL};
+static const char *const workloads[] = {"exchange", "stencil", "fft", "smith-waterman",
+                                        "bitonic",  "user",    NULL};
 
 static const struct axis axes[] = {
     {"workload", "what a round computes; auto is exchange where possible", AXIS_AUTOMATIC,
@@ -25,9 +25,23 @@ static const struct axis axes[] = {
     {0},
 };
 
-// The CPU takes far longer over a job than the GPU, and every strategy is given the same one.
-static const uint32_t *expected_state(const struct barrier_job *job, uint64_t seed)
+static bool our_reference(struct trial *trial, const struct barrier_job *job)
 {
+    barrier_reference(job);
+    return trial_ok(trial);
+}
+
+static const struct barrier_workload_host *host_half(void)
+{
+    static const struct barrier_workload_host ours = {"the CPU's", 1, barrier_state_words,
+                                                      barrier_generate, our_reference};
+    return &barrier_user_workload ? &barrier_user_workload : &ours;
+}
+
+// The CPU takes far longer over a job than the GPU, and every strategy is given the same one.
+static const uint32_t *expected_state(struct trial *trial, const struct barrier_job *job)
+{
+    uint64_t seed = trial_seed(trial);
     static struct remembered {
         uint64_t key[5];
         uint32_t *state;
@@ -41,10 +55,11 @@ static const uint32_t *expected_state(const struct barrier_job *job, uint64_t se
     struct remembered *entry = &remembered[oldest++ % REMEMBERED_REFERENCES];
     struct barrier_job on_host = *job;
     free(entry->state);
-    memcpy(entry->key, key, sizeof key);
-    on_host.state = entry->state = calloc(barrier_state_words(job), sizeof(uint32_t));
-    barrier_generate(&on_host, seed);
-    barrier_reference(&on_host);
+    *entry = (struct remembered){.state = calloc(host_half()->state_words(job), sizeof(uint32_t))};
+    on_host.state = entry->state;
+    host_half()->generate(&on_host, seed);
+    if (host_half()->reference(trial, &on_host))
+        memcpy(entry->key, key, sizeof key);
     return entry->state;
 }
 
@@ -60,31 +75,37 @@ static bool check_lockstep(struct trial *trial, const struct barrier_job *job)
 
 static bool check_state(struct trial *trial, const struct barrier_job *job, uint32_t *found)
 {
+    const struct barrier_workload_host *host = host_half();
     size_t first = 0;
-    size_t words = barrier_result_words(job, &first);
+    size_t words =
+        job->workload == WORKLOAD_USER ? host->state_words(job) : barrier_result_words(job, &first);
     if (!device_copy(trial, found, job->state + first, words * sizeof *found))
         return false;
-    trial_allow_seconds(trial, 5e-8 * job->rounds * job->blocks * job->threads);
-    const uint32_t *expected = expected_state(job, trial_seed(trial)) + first;
+    trial_allow_seconds(trial, 5e-8 * job->rounds * (double)MAX(words, job->blocks * job->threads));
+    const uint32_t *expected = expected_state(trial, job) + first;
     size_t wrong = 0;
     for (size_t i = words; i-- > 0;) {
-        wrong += found[i] != expected[i];
-        first = found[i] != expected[i] ? i : first;
+        size_t value = i - i % host->value_words;
+        if (found[i] != expected[i] &&
+            !(host->agrees && host->agrees(&found[value], &expected[value]))) {
+            wrong++;
+            first = i;
+        }
     }
     return !wrong ||
            trial_fail(trial, VERDICT_WRONG,
-                      "%zu of %zu words differ from the CPU's; word %zu: expected 0x%08" PRIx32
+                      "%zu of %zu words differ from %s; word %zu: expected 0x%08" PRIx32
                       ", got 0x%08" PRIx32,
-                      wrong, words, first, expected[first], found[first]);
+                      wrong, words, host->authority, first, expected[first], found[first]);
 }
 
 static bool run_job(struct trial *trial, const struct barrier_strategy *strategy,
                     struct barrier_job job, struct timing *timing)
 {
     struct watch watch = watch_open(trial);
-    size_t bytes = barrier_state_words(&job) * sizeof *job.state;
+    size_t bytes = host_half()->state_words(&job) * sizeof *job.state;
     uint32_t *on_host = job.state = trial_allocate(trial, bytes);
-    barrier_generate(&job, trial_seed(trial));
+    host_half()->generate(&job, trial_seed(trial));
     job.state = device_allocate(trial, bytes, "the workload's state");
     job.watchdog = watch.watchdog;
     if (!trial_is_timed(trial))
@@ -108,11 +129,14 @@ static bool run(struct trial *trial, const struct strategy *about)
         .blocks = (uint32_t)trial_settle_axis(trial, "blocks", device_multiprocessors(trial)),
         .threads = (uint32_t)trial_axis(trial, "threads"),
         .rounds = (uint32_t)trial_axis(trial, "rounds"),
-        .workload =
-            (enum barrier_workload)trial_settle_axis(trial, "workload", strategy->usual_workload),
+        .workload = (enum barrier_workload)trial_settle_axis(
+            trial, "workload", &barrier_user_workload ? WORKLOAD_USER : strategy->usual_workload),
         .work_ns = (uint32_t)trial_axis(trial, "work"),
         .straggle_ns = (uint32_t)trial_axis(trial, "straggle"),
     };
+    if ((job.workload == WORKLOAD_USER) != (&barrier_user_workload != NULL))
+        return trial_fail(trial, VERDICT_SKIPPED,
+                          "--workload and -a workload=user go only together");
     job.log_points = 32 - (uint32_t)__builtin_clz(job.blocks * job.threads | 1);
     job.partner_mask = UINT32_MAX >> 1 >> __builtin_clz(job.blocks | 1);
     struct barrier_job warm_up = job;
@@ -123,7 +147,8 @@ static bool run(struct trial *trial, const struct strategy *about)
         !run_job(trial, strategy, job, &timing))
         return false;
     timing_record(trial, timing, job.rounds);
-    trial_remark(trial, "after %" PRIu32 " rounds every word matched the CPU's", job.rounds);
+    trial_remark(trial, "after %" PRIu32 " rounds every word matched %s", job.rounds,
+                 host_half()->authority);
     return true;
 }
 
@@ -132,8 +157,8 @@ static void shake(struct trial *trial, uint64_t *random)
     int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
     int64_t blocks = trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
     trial_prefer_axis(trial, "rounds", awkward_number(random, 1, 200));
-    if (random_below(random, 2))
-        trial_prefer_axis(trial, "workload", random_below(random, BARRIER_WORKLOADS));
+    if (random_below(random, 2) && !&barrier_user_workload)
+        trial_prefer_axis(trial, "workload", random_below(random, WORKLOAD_USER));
     trial_multiply(trial,
                    blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
 }

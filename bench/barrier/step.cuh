@@ -8,10 +8,14 @@
 #include <gpusync/atomics.cuh>
 
 // A kernel is a template over the workload, and perhaps more. This picks the job's.
+#ifdef GPUSYNC_USER_WORKLOAD
+#define FOR_WORKLOAD(job, kernel, ...) kernel<WORKLOAD_USER, ##__VA_ARGS__>
+#else
 #define FOR_WORKLOAD(job, kernel, ...)                                                             \
     pick((job)->workload, kernel<WORKLOAD_EXCHANGE, ##__VA_ARGS__>,                                \
          kernel<WORKLOAD_STENCIL, ##__VA_ARGS__>, kernel<WORKLOAD_FFT, ##__VA_ARGS__>,             \
          kernel<WORKLOAD_SMITH_WATERMAN, ##__VA_ARGS__>, kernel<WORKLOAD_BITONIC, ##__VA_ARGS__>)
+#endif
 
 inline grid_shape grid_of(const barrier_job *job, cudaStream_t stream)
 {
@@ -49,8 +53,12 @@ __device__ __forceinline__ void barrier_step(const barrier_job &job, uint32_t ro
         fft_step(&job, round, index);
     else if constexpr (Workload == WORKLOAD_SMITH_WATERMAN)
         smith_waterman_step(&job, round, index);
-    else
+    else if constexpr (Workload == WORKLOAD_BITONIC)
         bitonic_step(&job, round, index);
+#ifdef GPUSYNC_USER_WORKLOAD
+    else
+        user_step(job.state, round);
+#endif
     if (Workload == WORKLOAD_EXCHANGE)
         GPUSYNC_WILL_READ(exchange_input(&job, round + 1, index));
     if (job.rounds_done && threadIdx.x == 0)

@@ -2,8 +2,8 @@
 // so a strategy or control is shaken only through code that all of them share.
 #pragma once
 
-#include "common/mix.h"
 #include "common/perturb.h"
+#include "common/scramble.h"
 
 #include <gpusync/ptx.cuh>
 
@@ -26,14 +26,14 @@ static __device__ __forceinline__ uint3 shuffled_block_index()
 static __device__ __forceinline__ void perturb_delay()
 {
     const perturbation &settings = perturb_settings;
-    uint32_t block_luck = mix(settings.seed + blockIdx.x);
-    uint32_t luck = mix(block_luck + threadIdx.x / 32 * 0x9e3779b9U + (uint32_t)clock64());
+    uint32_t block_luck = scramble(settings.seed + blockIdx.x);
+    uint32_t luck = scramble(block_luck + threadIdx.x / 32 * 0x9e3779b9U + (uint32_t)clock64());
     if ((luck & settings.delay_mask) != 0 && (block_luck & settings.starved_mask) != 0)
         return;
-    uint32_t ns = mix(luck) & (settings.longest_delay_ns - 1);
+    uint32_t ns = scramble(luck) & (settings.longest_delay_ns - 1);
     uint32_t start = (uint32_t)gpusync::global_time_ns();
     while ((uint32_t)gpusync::global_time_ns() - start < ns) {
-        luck = mix(luck + threadIdx.x);
+        luck = scramble(luck + threadIdx.x);
         if (settings.thrash_words)
             luck += atomicAdd(&settings.scratch[luck & (settings.thrash_words - 1)], 1U);
     }

@@ -16,4 +16,9 @@ __device__ __forceinline__ void work_for(uint32_t ns)
 }
 
 // With any more registers, a grid could not fill the 2048 threads of an SM.
+// A user's workload gets what it needs, and its occupancy follows from that.
+#ifdef GPUSYNC_USER_WORKLOAD
+#define FULL_OCCUPANCY
+#else
 #define FULL_OCCUPANCY __maxnreg__(32)
+#endif

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "common/launch.cuh"
-#include "common/mix.h"
+#include "common/scramble.h"
 #include "common/work.cuh"
 #include "queue/queue.h"
 
 __device__ __forceinline__ uint32_t seal_of(const queue_item &item)
 {
-    return mix(item.id + mix(item.payload + item.born_ns)) | 1;
+    return scramble(item.id + scramble(item.payload + item.born_ns)) | 1;
 }
 
 // Each lane's input. Lanes past the end get one that yields nothing.
@@ -22,7 +22,7 @@ __device__ __forceinline__ queue_input queue_input_at(const queue_job &job, uint
 __device__ __forceinline__ queue_item queue_make_item(const queue_job &job, uint32_t id)
 {
     GPUSYNC_SYNC_POINT();
-    queue_item item = {id, mix(id + job.seed), (uint32_t)gpusync::global_time_ns()};
+    queue_item item = {id, scramble(id + job.seed), (uint32_t)gpusync::global_time_ns()};
     item.seal = seal_of(item);
     return item;
 }

@@ -1,7 +1,7 @@
 // The queue scenario's axes, inputs and check.
 #include "common/block_to_block.h"
-#include "common/mix.h"
 #include "common/perturb.h"
+#include "common/scramble.h"
 #include "queue/queue.h"
 
 #include <gpusync/random.h>
@@ -48,7 +48,7 @@ static bool check_receipts(struct trial *trial, const struct queue_job *job,
     for (uint32_t id = job->items; id-- > 0;) {
         uint32_t deliveries = receipts[id].deliveries;
         bool excused = deliveries == 0 && ended_early && id + 1 != job->end_at;
-        if (!excused && (deliveries != 1 || receipts[id].payload_sum != mix(id + job->seed))) {
+        if (!excused && (deliveries != 1 || receipts[id].payload_sum != scramble(id + job->seed))) {
             wrong++;
             first = id;
         }

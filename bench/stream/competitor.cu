@@ -34,7 +34,8 @@ __device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t l
     constexpr uint32_t loads = 32;
     // Its own part, or a block that fell behind would find another's reads in L2.
     uint32_t laps_a_part = streamed_quads / gridDim.x / (loads * threads);
-    streamed += (size_t)(blockIdx.x * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
+    streamed +=
+        (size_t)(blockIdx.x * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
     uint32_t sum = 0;
 #pragma unroll 4
     for (uint32_t i = 0; i < loads; i++) {
@@ -126,9 +127,11 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
         return nullptr;
     // An SM cannot change its split of L1 and shared memory while it has blocks, and with the least
     // shared memory no other kernel could join this one.
-    CUDA_OK(trial, cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout, getenv("CARVE") ? atoi(getenv("CARVE")) : 50));
+    CUDA_OK(trial, cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                        getenv("CARVE") ? atoi(getenv("CARVE")) : 50));
     self->no_and_yes[1] = 1;
-    for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self); warm_up_then_timed++) {
+    for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self);
+         warm_up_then_timed++) {
         for (uint64_t until = trial_now_ns() + alone_ns; trial_now_ns() < until;)
             cudaStreamQuery(self->stream);
         self->alone = stop_and_measure(self);

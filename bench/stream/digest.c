@@ -81,7 +81,9 @@ static bool check_state(struct trial *trial, const struct stream_job *job, const
 }
 
 const struct stream_workload stream_workload = {
+    .authority = "the CPU's",
     .result_words = 1,
+    .first_state_byte = 0xff,
     .state_bytes = state_bytes,
     .generate = generate,
     .reference = reference,

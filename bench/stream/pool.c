@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 // Every length needs its own expected results, which take time and memory.
-enum { MOST_DISTINCT_BYTES = 1 << 30, REFERENCE_BYTES_A_SECOND = 1 << 20 };
+enum { MOST_BYTES = 1 << 30, REFERENCE_WORDS_A_SECOND = 1 << 22 };
 
 static uint32_t period_for(const struct stream_job *job)
 {
@@ -51,34 +51,50 @@ static uint32_t choose_lengths(struct pool *pool, struct trial *trial, struct tr
     return count;
 }
 
+static void make_references(const struct pool *pool, const struct stream_job *job,
+                            uint32_t length_count)
+{
+    for (size_t i = 0; i < length_count; i++)
+        for (size_t content = 0; content < pool->period; content++)
+            stream_workload.reference(
+                pool->words + content * pool->capacity, pool->lengths[i], job->transforms,
+                pool->results + (i * pool->period + content) * pool->result_words);
+}
+
 bool pool_make(struct pool *pool, struct trial *trial, const struct stream_job *job,
-               struct trace trace)
+               struct trace trace, uint32_t first, uint32_t end)
 {
     uint64_t random = trial_seed(trial);
     *pool = (struct pool){.period = period_for(job),
                           .capacity = job->capacity,
-                          .result_words = job->transforms * stream_workload.result_words};
+                          .result_words = job->transforms * stream_workload.result_words,
+                          .by_packet = !stream_workload.reference,
+                          .first = first};
     uint32_t length_count = choose_lengths(pool, trial, trace, &random);
-    size_t bytes = 0;
+    size_t distinct_bytes = 0;
     for (uint32_t i = 0; i < length_count; i++)
-        bytes += sizeof(uint32_t) * (pool->lengths[i] + pool->result_words);
-    if (bytes > MOST_DISTINCT_BYTES)
+        distinct_bytes += sizeof(uint32_t) * pool->lengths[i];
+    size_t expected = pool->by_packet ? end : length_count * pool->period;
+    size_t result_bytes = sizeof(uint32_t) * expected * pool->result_words;
+    if (distinct_bytes > MOST_BYTES)
         return trial_fail(
             trial, VERDICT_SKIPPED,
             "the trace's %u different sizes add up to over the limit of 1 GiB; round them",
             length_count);
-    trial_allow_seconds(trial, (double)bytes / REFERENCE_BYTES_A_SECOND);
+    if (result_bytes > MOST_BYTES)
+        return trial_fail(trial, VERDICT_SKIPPED,
+                          "the results expected of %zu packets are over the limit of 1 GiB",
+                          expected);
+    trial_allow_seconds(trial, (double)expected * job->transforms * job->capacity /
+                                   REFERENCE_WORDS_A_SECOND);
 
     pool->words = trial_allocate(trial, sizeof(uint32_t) * pool->period * pool->capacity);
-    pool->results =
-        trial_allocate(trial, sizeof(uint32_t) * length_count * pool->period * pool->result_words);
-    for (size_t content = 0; content < pool->period; content++) {
-        uint32_t *words = pool->words + content * pool->capacity;
-        stream_workload.generate(words, pool->capacity, random_next(&random));
-        for (size_t i = 0; i < length_count; i++)
-            stream_workload.reference(words, pool->lengths[i], job->transforms,
-                                      pool->results +
-                                          (i * pool->period + content) * pool->result_words);
-    }
+    pool->results = trial_allocate(trial, result_bytes);
+    for (size_t content = 0; content < pool->period; content++)
+        stream_workload.generate(pool->words + content * pool->capacity, pool->capacity,
+                                 random_next(&random));
+    if (pool->by_packet)
+        return stream_workload.replay(trial, job, pool, end);
+    make_references(pool, job, length_count);
     return true;
 }

@@ -89,8 +89,10 @@ static struct stream_job read_shape(struct trial *trial, struct trace trace)
     };
     for (size_t i = 0; i < trace.count; i++)
         shape.capacity = MAX(shape.capacity, traced_length(trace.arrivals[i], usual_length));
+    uint32_t threads = MIN((shape.capacity / STREAM_EVENT_WORDS + 31) / 32 * 32, 1024);
     shape.threads = (uint32_t)trial_settle_axis(
-        trial, "threads", MIN(roundup((int64_t)shape.capacity / STREAM_EVENT_WORDS, 32), 1024));
+        trial, "threads",
+        stream_workload.threads ? stream_workload.threads(trial, threads) : threads);
     shape.state_bytes = stream_workload.state_bytes(&shape);
     return shape;
 }
@@ -113,16 +115,19 @@ static int64_t usual_packets(const struct stream_job *shape, const struct arriva
     return roundup(MAX(packets, FEWEST_USUAL_PACKETS), arrivals->burst);
 }
 
+static uint32_t warm_up_for(uint32_t packets)
+{
+    return MIN(MIN((packets + 9) / 10, packets - 1), MOST_WARM_UP_PACKETS);
+}
+
 // Feeds the session once it is warm. Paced packets all count, so their warm-up comes on top.
 static bool live(struct session session, struct trial *trial, struct feeding feeding,
                  bool (*feed)(struct session *, struct feeding))
 {
-    uint32_t warm_up =
-        MIN(MIN((feeding.packets + 9) / 10, feeding.packets - 1), MOST_WARM_UP_PACKETS);
+    uint32_t warm_up = warm_up_for(feeding.packets);
     session.watch = watch_open(trial);
     if (feed == feed_as_they_arrive) {
         watch_extend(&session.watch, arrivals_longest_gap_ns(&feeding.arrivals) + feeding.stall_ns);
-        session.pool.first = feeding.arrivals.pattern == ARRIVE_BACK_TO_BACK ? 0 : warm_up;
         feeding.packets += session.pool.first;
     }
     struct competitor *competitor =
@@ -147,7 +152,10 @@ static bool run(struct trial *trial, const struct strategy *about)
                               .strategy = (const struct stream_strategy *)about};
     feeding.packets = (uint32_t)trial_settle_axis(trial, "packets",
                                                   usual_packets(&session.job, &feeding.arrivals));
-    if (!trial_ok(trial) || !pool_make(&session.pool, trial, &session.job, feeding.arrivals.trace))
+    bool paced = feeding.arrivals.pattern != ARRIVE_BACK_TO_BACK;
+    uint32_t first = paced ? warm_up_for(feeding.packets) : 0;
+    if (!trial_ok(trial) || !pool_make(&session.pool, trial, &session.job, feeding.arrivals.trace,
+                                       first, first + feeding.packets))
         return false;
     trial_set_deadline(trial, (uint64_t)trial_axis(trial, "deadline") * 1000);
     // Generous, since the host's waits are bounded and will name a real hang long before.
@@ -156,7 +164,6 @@ static bool run(struct trial *trial, const struct strategy *about)
                                   2e-9 * feeding.arrivals.mean_gap_ns) +
                    1e-9 * (double)(arrivals_longest_gap_ns(&feeding.arrivals) + feeding.stall_ns));
 
-    bool paced = feeding.arrivals.pattern != ARRIVE_BACK_TO_BACK;
     if (!trial_is_timed(trial))
         return live(session, trial, feeding,
                     paced                    ? feed_as_they_arrive
@@ -174,7 +181,9 @@ static bool run(struct trial *trial, const struct strategy *about)
 
 static void shake(struct trial *trial, uint64_t *random)
 {
-    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
+    uint32_t drawn = 32 * (uint32_t)awkward_number(random, 1, 8);
+    int64_t threads = trial_prefer_axis(
+        trial, "threads", stream_workload.threads ? stream_workload.threads(trial, drawn) : drawn);
     trial_prefer_axis(trial, "transforms", awkward_grid(trial, random, threads) - 1); // and a relay
     trial_prefer_axis(trial, "events", awkward_number(random, 1, 300));
     trial_prefer_axis(trial, "depth", awkward_number(random, 1, 5));

@@ -3,7 +3,10 @@
 
 #include "common/launch.cuh"
 #include "common/work.cuh"
+
+#ifndef GPUSYNC_USER_WORKLOAD
 #include "stream/digest.cuh"
+#endif
 
 #include <gpusync/atomics.cuh>
 #include <gpusync/tagged_word.h>
@@ -13,8 +16,7 @@
 // The answer is relaxed: it does not tell the host that the packet's buffer is free.
 __device__ __forceinline__ void stream_serve(const stream_job &job, stream_packet packet)
 {
-    constexpr uint32_t result_words = sizeof(stream_result) / 4;
-    static_assert(result_words <= STREAM_MOST_RESULT_WORDS);
+    constexpr uint32_t result_words = (sizeof(stream_result) + 3) / 4;
     uint32_t transform = blockIdx.x;
     work_for(job.work_ns);
     stream_result result = stream_transform(
@@ -22,8 +24,8 @@ __device__ __forceinline__ void stream_serve(const stream_job &job, stream_packe
     if (threadIdx.x != 0)
         return;
 
-    uint32_t words[result_words];
-    memcpy(words, &result, sizeof words);
+    uint32_t words[result_words] = {};
+    memcpy(words, &result, sizeof result);
     stream_answer *answer = &job.answers[packet.number % job.depth * job.transforms + transform];
     for (uint32_t i = 0; i < result_words; i++)
         gpusync::store_relaxed<gpusync::system_scope>(&answer->words[i],

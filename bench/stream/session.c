@@ -17,24 +17,32 @@ bool session_open(struct session *session)
     job->state = device_allocate(trial, state_bytes, "the transforms' state");
     job->answers = device_allocate_mapped(
         trial, sizeof *job->answers * job->depth * job->transforms, "the answers");
-    if (device_fill(trial, job->state, 0xff, state_bytes))
+    if (device_fill(trial, job->state, stream_workload.first_state_byte, state_bytes))
         session->self = session->strategy->open(trial, job, session->watch.stream);
     return trial_ok(trial);
 }
 
-static bool wrong_answer(const struct session *session, uint32_t transform, uint32_t expected,
-                         uint64_t answer)
+static bool wrong_number(const struct session *session, uint32_t transform, uint64_t answer)
 {
-    uint32_t number = session->answered;
-    if (tagged_number(answer) != number)
-        return trial_fail(session->watch.trial, VERDICT_WRONG,
-                          "transform %" PRIu32 " answered packet %" PRIu32 " when packet %" PRIu32
-                          " was due",
-                          transform, tagged_number(answer), number);
     return trial_fail(session->watch.trial, VERDICT_WRONG,
-                      "packet %" PRIu32 ", transform %" PRIu32 ": expected 0x%08" PRIx32
-                      ", got 0x%08" PRIx32,
-                      number, transform, expected, tagged_data(answer));
+                      "transform %" PRIu32 " answered packet %" PRIu32 " when packet %" PRIu32
+                      " was due",
+                      transform, tagged_number(answer), session->answered);
+}
+
+static bool judge_difference(const struct session *session, uint32_t transform,
+                             const uint32_t *found, const uint32_t *expected)
+{
+    if (stream_workload.agrees && stream_workload.agrees(found, expected))
+        return true;
+    uint32_t word = 0;
+    while (word + 1 < stream_workload.result_words && found[word] == expected[word])
+        word++;
+    return trial_fail(session->watch.trial, VERDICT_WRONG,
+                      "packet %" PRIu32 ", transform %" PRIu32 ", word %" PRIu32
+                      ": expected 0x%08" PRIx32 ", got 0x%08" PRIx32 "; the expected result is %s",
+                      session->answered, transform, word, expected[word], found[word],
+                      stream_workload.authority);
 }
 
 // Blocks answer together, so their cache lines can be on the way while the host waits for one.
@@ -56,21 +64,24 @@ bool session_poll(struct session *session)
     uint32_t earlier = slot == number ? tagged_number(0) : number - job->depth;
 
     uint32_t words = stream_workload.result_words;
-    uint32_t seen = session->words_seen;
-    for (uint32_t transform = seen / words, word = seen % words; transform < job->transforms;
-         transform++, word = 0) {
-        for (; word < words; word++, seen++) {
+    for (uint32_t transform = session->transforms_seen; transform < job->transforms; transform++) {
+        uint32_t found[STREAM_MOST_RESULT_WORDS];
+        const uint32_t *wanted = &expected[(size_t)transform * words];
+        bool differs = false;
+        for (uint32_t word = 0; word < words; word++) {
             uint64_t answer = __atomic_load_n(&answers[transform].words[word], __ATOMIC_RELAXED);
-            if (answer == tagged_word(number, expected[seen]))
-                continue;
-            if (tagged_number(answer) != earlier)
-                return wrong_answer(session, transform, expected[seen], answer);
-            prefetch_answers(answers + transform + 1, answers + job->transforms);
-            session->words_seen = seen;
-            return false;
+            if (tagged_number(answer) != number) {
+                prefetch_answers(answers + transform + 1, answers + job->transforms);
+                session->transforms_seen = transform;
+                return tagged_number(answer) != earlier && wrong_number(session, transform, answer);
+            }
+            found[word] = tagged_data(answer);
+            differs |= found[word] != wanted[word];
         }
+        if (differs && !judge_difference(session, transform, found, wanted))
+            return false;
     }
-    session->words_seen = 0;
+    session->transforms_seen = 0;
     session->answered++;
     session->wait = (struct host_wait){0};
     return true;
@@ -141,9 +152,12 @@ bool session_finish(struct session *session)
     struct trial *trial = session->watch.trial;
     size_t bytes = (size_t)session->job.transforms * session->job.state_bytes;
     void *state = trial_allocate(trial, bytes);
-    if (!watch_finish(&session->watch, 0) ||
-        !device_copy(trial, state, session->job.state, bytes) ||
-        !stream_workload.check_state(trial, &session->job, state, session->sent))
+    if (!watch_finish(&session->watch, 0))
+        return false;
+    trial_remark(trial, "every result matched %s", stream_workload.authority);
+    if (stream_workload.check_state &&
+        !(device_copy(trial, state, session->job.state, bytes) &&
+          stream_workload.check_state(trial, &session->job, state, session->sent)))
         return false;
     trial_count_checked(trial, session->sent);
     return true;
@@ -155,7 +169,7 @@ void session_explain(const struct session *session)
     struct trial *trial = session->watch.trial;
     size_t bytes = (size_t)session->job.transforms * session->job.state_bytes;
     void *state = trial_allocate(trial, bytes);
-    if (trial_is_shaken(trial) &&
+    if (trial_is_shaken(trial) && stream_workload.check_state &&
         cudaMemcpy(state, session->job.state, bytes, cudaMemcpyDeviceToHost) == cudaSuccess)
         stream_workload.check_state(trial, &session->job, state, session->sent);
 }

@@ -13,7 +13,7 @@ struct session {
     uint32_t prepared;
     uint32_t sent;
     uint32_t answered;
-    uint32_t words_seen; // of the answers to the oldest packet in flight
+    uint32_t transforms_seen; // that have answered the oldest packet in flight
     struct host_wait wait;
 };
 

@@ -1,20 +1,30 @@
-// The host's half of a stream workload. The device's half is stream_transform, in digest.cuh.
+// The host's half of a stream workload. The device's half is stream_transform, in digest.cuh or
+// user_workload.cuh.
 #pragma once
 
-#include "stream/stream.h"
+#include "stream/pool.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 struct stream_workload {
+    const char *authority; // whose results count as right, such as "the CPU's"
     uint32_t result_words;
+    uint8_t first_state_byte;
     uint32_t (*state_bytes)(const struct stream_job *job);
+    // In a block, if the user does not say. May be NULL.
+    uint32_t (*threads)(struct trial *trial, uint32_t one_an_event);
     void (*generate)(uint32_t *words, uint32_t length, uint64_t seed);
-    // Every transform's result. It must depend on the packet's words alone.
+    // Every transform's result, where that depends on the packet's words alone.
     void (*reference)(const uint32_t *words, uint32_t length, uint32_t transforms,
                       uint32_t *results);
-    // Judges all transforms' state, which began as 0xff bytes, after this many packets.
+    // Otherwise this fills in the pool's results for so many packets, in order.
+    bool (*replay)(struct trial *trial, const struct stream_job *job, const struct pool *pool,
+                   uint32_t packets);
+    // Whether a result that differs in its bits will do. May be NULL.
+    bool (*agrees)(const uint32_t *found, const uint32_t *expected);
+    // Judges all transforms' state after this many packets. May be NULL.
     bool (*check_state)(struct trial *trial, const struct stream_job *job, const void *state,
                         uint32_t packets);
 };

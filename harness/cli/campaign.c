@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/members.h"
 #include "base/names.h"
-#include "base/process.h"
+#include "cli/user_code.h"
 #include "plan/trace.h"
 #include "results/results_file.h"
 
@@ -65,14 +65,17 @@ enum exit_code campaign_plan(struct campaign *campaign, const struct options *op
     if (!backend_open(backend, purpose.tools ? "cuda" : options->backend, (int)options->device,
                       purpose.shakes))
         return EXIT_BAD_INPUT;
-    if (backend->catalog.strategy_count == 0)
-        return EXIT_ALL_WELL; // campaign_begin says why
-    bool planned =
-        select_strategies(&backend->catalog, options->operands,
-                          options->controls ? CONTROLS_ONLY : CONTROLS_IF_NAMED, &selection) &&
-        plan_cases(selection, options->axes, backend->simulated || purpose.tools,
-                   &campaign->plan) &&
-        (!options->trace || share_trace(campaign, options->trace));
+    // campaign_begin says why nothing can run. Compiling first would only keep the user waiting.
+    if (backend->catalog.strategy_count == 0 ||
+        (backend->unusable && (options->workload || options->strategies.count)))
+        return EXIT_ALL_WELL;
+    enum exit_code refusal = select_with_user_code(
+        backend, options, options->controls ? CONTROLS_ONLY : CONTROLS_IF_NAMED, &selection);
+    if (refusal != EXIT_ALL_WELL)
+        return refusal;
+    bool planned = plan_cases(selection, options->axes, backend->simulated || purpose.tools,
+                              &campaign->plan) &&
+                   (!options->trace || share_trace(campaign, options->trace));
     return planned ? EXIT_ALL_WELL : EXIT_BAD_INPUT;
 }
 
@@ -90,7 +93,6 @@ enum exit_code campaign_begin(struct campaign *campaign, const struct options *o
         complain("warning: this GPU drives a display, and its watchdog can end a kernel that runs "
                  "for more than a few seconds");
 
-    catch_interrupts();
     sweep_begin(
         &campaign->sweep, backend, &campaign->plan,
         (struct sweep_settings){.folder = folder,

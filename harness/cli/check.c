@@ -1,9 +1,9 @@
 #include "base/files.h"
 #include "base/names.h"
 #include "base/process.h"
-#include "check/compile.h"
-#include "check/simulate.h"
 #include "cli/commands.h"
+#include "compile/for_simulator.h"
+#include "supervisor/simulate.h"
 
 #include <inttypes.h>
 
@@ -61,9 +61,15 @@ static enum exit_code print_verdict(const struct options *options, const char *f
 
 static enum exit_code check_in(const struct options *options, const char *folder)
 {
+    AUTO_FREE char *text = read_text(options->operands.items[0], MOST_SOURCE_BYTES);
+    if (!text)
+        return EXIT_BAD_INPUT;
     AUTO_FREE char *home = beside_program(".");
-    enum build_outcome built =
-        build_for_simulator(options->operands.items[0], options->compiler_flags, home, folder);
+    enum build_outcome built = build_for_simulator(
+        (struct simulator_build){options->operands.items[0], options->compiler_flags,
+                                 (const char *[]){"-Wl,--wrap=main", NULL}, home, folder});
+    if (built == BUILD_REJECTED)
+        complain("the program does not compile");
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);

@@ -1,6 +1,7 @@
 #include "base/members.h"
 #include "base/names.h"
 #include "cli/commands.h"
+#include "cli/user_code.h"
 #include "plan/axis_values.h"
 #include "report/table.h"
 #include "supervisor/backend.h"
@@ -69,8 +70,9 @@ static enum exit_code list(const struct options *options)
         complain("%s", backend.unusable);
         return EXIT_NO_ANSWER;
     }
-    if (!select_strategies(&backend.catalog, options->operands, CONTROLS_TOO, &selection))
-        return EXIT_BAD_INPUT;
+    enum exit_code refusal = select_with_user_code(&backend, options, CONTROLS_TOO, &selection);
+    if (refusal != EXIT_ALL_WELL)
+        return refusal;
     if (!options->json) {
         print_strategies(&backend, selection);
         return EXIT_ALL_WELL;
@@ -91,6 +93,6 @@ const struct command list_command = {
                "Examples:\n"
                "  gpusync list\n"
                "  gpusync list 'stream/g*' --json",
-    .options = (const int[]){OPTION_JSON, OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_JSON, USER_CODE_OPTIONS, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = list,
 };

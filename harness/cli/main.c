@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "cli/commands.h"
 
+#include <argp.h>
 #include <string.h>
 
 static const struct command *const commands[] = {&list_command,   &info_command,     &run_command,
@@ -34,7 +35,7 @@ static enum exit_code dispatch(int argc, char **argv)
         return EXIT_ALL_WELL;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        puts("gpusync " GPUSYNC_VERSION);
+        puts(argp_program_version);
         return EXIT_ALL_WELL;
     }
     AUTO_FREE char *names = NULL;

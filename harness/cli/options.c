@@ -39,6 +39,10 @@ static const struct argp_option every_option[] = {
      "Run the broken strategies, and fail if one is not caught", 0},
     {"resident", OPTION_RESIDENT, "N", 0,
      "How many blocks the simulated GPU holds at once (default 64)", 0},
+    {"workload", OPTION_WORKLOAD, "FILE", 0,
+     "Compile this workload, and run it in place of the scenario's own", 0},
+    {"strategy", OPTION_STRATEGY, "FILE", 0,
+     "Compile this strategy, and add it to the selection; up to 8 times", 0},
     {"define", OPTION_DEFINE, "NAME[=VALUE]", 0, "Define a macro", 0},
     {"include-dir", OPTION_INCLUDE, "DIR", 0, "Look for headers here too", 0},
     {"trace", OPTION_TRACE, "FILE", 0,
@@ -49,6 +53,8 @@ static const struct argp_option every_option[] = {
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
     {"format", OPTION_FORMAT, "F", 0, "html (the default), markdown, csv or gbench", 0},
 };
+
+const char *argp_program_version = "gpusync " GPUSYNC_VERSION;
 
 struct parse {
     const struct command *command;
@@ -145,6 +151,12 @@ static bool read_option(struct options *options, int key, const char *text)
     case OPTION_INCLUDE:
         words_add(&options->compiler_flags, text_format("-%c%s", key, text));
         return *text || refuse(key, text, "a name");
+    case OPTION_WORKLOAD:
+        return read_path(key, text, &options->workload);
+    case OPTION_STRATEGY:
+        words_add(&options->strategies, text);
+        return options->strategies.count <= MOST_USER_STRATEGIES ||
+               complain("--strategy is given over the limit of %d times", MOST_USER_STRATEGIES);
     case OPTION_TRACE:
         return read_path(key, text, &options->trace);
     case OPTION_TOOL:
@@ -171,7 +183,8 @@ static void record_option(struct options *options, int key, const char *text)
 {
     if (key == OPTION_OUTPUT || key == OPTION_OVERWRITE)
         return;
-    bool is_path = key == OPTION_TRACE || key == OPTION_INCLUDE;
+    bool is_path = key == OPTION_TRACE || key == OPTION_WORKLOAD || key == OPTION_STRATEGY ||
+                   key == OPTION_INCLUDE;
     const char *publishable = is_path ? publishable_path(text) : text;
     append_option(&options->recorded, key, publishable);
     if (is_path || key == OPTION_DEFINE) {

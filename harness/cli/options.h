@@ -27,6 +27,8 @@ struct options {
     bool controls;
     int64_t resident;
     struct words compiler_flags;
+    const char *workload;
+    struct words strategies;
     const char *trace;
     const char *tool;
     int64_t threshold_percent;
@@ -56,7 +58,11 @@ enum option_key {
     OPTION_JSON,
     OPTION_FORMAT,
     OPTION_TRACE,
+    OPTION_WORKLOAD,
+    OPTION_STRATEGY,
 };
+
+#define USER_CODE_OPTIONS OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE
 
 struct command {
     const char *name;

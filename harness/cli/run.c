@@ -60,9 +60,11 @@ const struct command run_command = {
         "  gpusync run stream/tagged stream/relaunch -a 'depth=[1,2,16]'\n"
         "  gpusync run stream -a rate=20000 -a deadline=50\n"
         "  gpusync run stream --trace arrivals.csv -a deadline=50\n"
+        "  gpusync run stream --workload mine.cu -I include -DGAIN=2\n"
+        "  gpusync run barrier --strategy my_barrier.cu\n"
         "  gpusync run stream -a 'events[pow2]=[0:20:4]' -o sizes",
-    .options = (const int[]){OPTION_AXIS, OPTION_TRACE, OPTION_OUTPUT, OPTION_OVERWRITE,
-                             OPTION_REPETITIONS, OPTION_SEED, OPTION_TIMEOUT, OPTION_BACKEND,
-                             OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TRACE, OPTION_OUTPUT,
+                             OPTION_OVERWRITE, OPTION_REPETITIONS, OPTION_SEED, OPTION_TIMEOUT,
+                             OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = run,
 };

@@ -50,8 +50,10 @@ const struct command sanitize_command = {
                "a new folder under runs/.\n\n"
                "Examples:\n"
                "  gpusync sanitize\n"
+               "  gpusync sanitize barrier/mine --strategy my_barrier.cu\n"
                "  gpusync sanitize lock/broken/unshared-claim --tool racecheck",
-    .options = (const int[]){OPTION_AXIS, OPTION_TOOL, OPTION_SEED, OPTION_OUTPUT, OPTION_OVERWRITE,
-                             OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options =
+        (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TOOL, OPTION_SEED, OPTION_OUTPUT,
+                      OPTION_OVERWRITE, OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = sanitize,
 };

@@ -59,9 +59,10 @@ const struct command stress_command = {
                "  gpusync stress barrier --duration 1m\n"
                "  gpusync stress --backend sim\n"
                "  gpusync stress stream/broken/device-scope --backend sim\n"
+               "  gpusync stress barrier/mine --strategy my_barrier.cu --backend sim\n"
                "  gpusync stress --controls --backend sim",
-    .options = (const int[]){OPTION_AXIS, OPTION_TRACE, OPTION_CONTROLS, OPTION_SEED,
-                             OPTION_SCHEDULES, OPTION_DURATION, OPTION_OUTPUT, OPTION_OVERWRITE,
-                             OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TRACE, OPTION_CONTROLS,
+                             OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION, OPTION_OUTPUT,
+                             OPTION_OVERWRITE, OPTION_TIMEOUT, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = stress,
 };

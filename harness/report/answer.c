@@ -48,8 +48,7 @@ static struct interval score_of(const struct inquiry *inquiry, const struct row 
     // Misses come in runs, so the events that could have fallen otherwise are whole runs.
     double noise = 2 * sqrt(misses * member_number(deadline, "longest_run"));
     double least = fmax(misses - noise, fmin(misses, 1)); // no miss never ties with some
-    return count > 0 ? (struct interval){misses / count, least / count,
-                                         (misses + noise) / count}
+    return count > 0 ? (struct interval){misses / count, least / count, (misses + noise) / count}
                      : none;
 }
 

@@ -11,25 +11,42 @@
 // Starting CUDA on a machine with many idle GPUs can take most of a minute.
 static const double start_up_seconds = 120;
 
-static json_t *inquire(struct backend *backend, struct worker *worker, const char *subject)
+static json_t *inquire(struct worker *worker, const char *subject, char **failure)
 {
     json_auto_t *request = json_pack("{s:s}", "request", subject);
     json_t *reply = worker_ask(worker, request, start_up_seconds);
     const char *obstacle =
         reply ? member_text_or(reply, "unusable", member_text(reply, "message")) : "interrupted";
-    if (obstacle)
-        backend->unusable = text_format("%s", obstacle);
+    *failure = obstacle ? text_format("%s", obstacle) : NULL;
     return reply;
 }
 
-static void add_worker(struct backend *backend, const char *program)
+char *backend_add_worker(struct backend *backend, char *program, const char *source)
 {
     struct worker *worker = &backend->workers[backend->worker_count];
-    worker->program = beside_program(program);
-    if (access(worker->program, F_OK) != 0)
-        return;
-    json_auto_t *registry = inquire(backend, worker, "catalog");
+    *worker = (struct worker){program};
+    char *failure = NULL;
+    json_auto_t *registry = inquire(worker, "catalog", &failure);
+    size_t index = 0;
+    json_t *strategy = NULL;
+    json_array_foreach (json_object_get(registry, "strategies"), index, strategy)
+        json_object_set_new(strategy, "source", json_string(source));
     catalog_add(&backend->catalog, registry, backend->worker_count++);
+    return failure;
+}
+
+void backend_drop_workers(struct backend *backend)
+{
+    backend_stop_workers(backend);
+    backend->worker_count = 0;
+    backend->catalog = (struct catalog){0};
+}
+
+static void add_worker(struct backend *backend, const char *name)
+{
+    AUTO_FREE char *program = beside_program(name);
+    if (access(program, F_OK) == 0 && !backend->unusable)
+        backend->unusable = backend_add_worker(backend, text_format("%s", program), NULL);
 }
 
 static void open_cuda(struct backend *backend, bool shaken)
@@ -40,7 +57,7 @@ static void open_cuda(struct backend *backend, bool shaken)
     if (backend->worker_count == 0)
         backend->unusable = text_format("this gpusync was built without the CUDA Toolkit");
     if (!backend->unusable)
-        backend->description = inquire(backend, &backend->workers[0], "devices");
+        backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);
 }
 
 static void open_sim(struct backend *backend, char *instead_of_gpu)
@@ -49,7 +66,7 @@ static void open_sim(struct backend *backend, char *instead_of_gpu)
     backend->instead_of_gpu = instead_of_gpu;
     add_worker(backend, "gpusync-worker-sim");
     if (!backend->unusable)
-        backend->description = inquire(backend, &backend->workers[0], "devices");
+        backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);
 }
 
 bool backend_open(struct backend *backend, const char *name, int device_index, bool for_stress)

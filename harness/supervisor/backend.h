@@ -4,7 +4,7 @@
 #include "plan/catalog.h"
 #include "supervisor/worker.h"
 
-enum { MOST_WORKERS = 4 };
+enum { MOST_USER_STRATEGIES = 8, MOST_WORKERS = 2 + MOST_USER_STRATEGIES };
 
 struct backend {
     const char *name;
@@ -22,6 +22,11 @@ struct backend {
 
 // Opens "cuda", "sim", or what "auto" stands for. Fails only if the device number is out of range.
 bool backend_open(struct backend *backend, const char *name, int device_index, bool for_stress);
+// Takes over `program`, and adds its strategies to the catalog, under `source` unless that is NULL.
+// Returns why it did not answer, which the caller frees; or NULL.
+char *backend_add_worker(struct backend *backend, char *program, const char *source);
+// Leaves it with no workers, and an empty catalog.
+void backend_drop_workers(struct backend *backend);
 void backend_stop_workers(struct backend *backend);
 // Why the strategy cannot run here, or NULL. The caller frees the reason.
 char *backend_obstacle(const struct backend *backend, const struct strategy_entry *strategy);

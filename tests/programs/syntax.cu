@@ -30,6 +30,11 @@ __global__ void optional(const int *extra, pair both = {1, 0})
     add(both.first + (extra ? *extra : 0));
 }
 
+__device__ int first_of(pair both)
+{
+    return both.first;
+}
+
 __global__ void reverse(int sign)
 {
     extern __shared__ int ranks[];
@@ -37,6 +42,7 @@ __global__ void reverse(int sign)
     ranks[threadIdx.x] = (int)(blockIdx.x + threadIdx.x);
     pairs[threadIdx.x] = pair{ranks[threadIdx.x], step};
     __syncthreads();
+    assert(first_of(pairs[31 - threadIdx.x]) == (int)(blockIdx.x + 31 - threadIdx.x));
     pair other = pairs[31 - threadIdx.x];
     assert(other.first == ranks[31 - threadIdx.x] &&
            other.first == (int)(blockIdx.x + 31 - threadIdx.x));

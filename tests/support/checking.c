@@ -1,8 +1,8 @@
 #include "checking.h"
 
 #include "base/names.h"
-#include "check/compile.h"
-#include "check/simulate.h"
+#include "compile/for_simulator.h"
+#include "supervisor/simulate.h"
 
 #include <stdlib.h>
 
@@ -28,8 +28,10 @@ void expect_verdicts(const char *program, const struct expectation *expectations
 {
     AUTO_FREE char *source =
         text_format("%s/tests/programs/%s.cu", getenv("GPUSYNC_SOURCE"), program);
-    assert_int_equal(build_for_simulator(source, (struct words){0}, getenv("GPUSYNC_BUILD"), "."),
-                     BUILT);
+    assert_int_equal(
+        build_for_simulator((struct simulator_build){
+            source, {0}, (const char *[]){"-Wl,--wrap=main", NULL}, getenv("GPUSYNC_BUILD"), "."}),
+        BUILT);
     for (; expectations->arguments; expectations++)
         expect_verdict(program, expectations);
 }

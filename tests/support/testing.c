@@ -35,6 +35,7 @@ int enter_sandbox(void **state)
     (void)state;
     sandbox = make_scratch_folder();
     setenv("SANDBOX", sandbox, 1);
+    setenv("XDG_CACHE_HOME", sandbox, 1);
     // gpusync takes the workers beside itself, so a copy beside the toy worker runs that one.
     struct outcome set_up = run_shell(
         "cd \"$SANDBOX\" && mkdir bin work && cp \"$GPUSYNC_BUILD/gpusync\" bin/toy-gpusync"

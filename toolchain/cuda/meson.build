@@ -59,7 +59,7 @@ groups = {
 }
 
 unite = find_program('unite')
-objects = {}
+cuda_objects = {}
 foreach group, recipe : groups
   folders = {}
   foreach source : recipe[0]
@@ -85,11 +85,5 @@ foreach group, recipe : groups
       command: nvcc_for_target + ['-dlink', '@INPUT@', '-lcudadevrt', '-o', '@OUTPUT@'],
     )
   endif
-  objects += {group: compiled}
+  cuda_objects += {group: compiled}
 endforeach
-
-cuda_workers = {}
-foreach group : ['cuda', 'cuda-dynamic', 'stress', 'stress-dynamic']
-  cuda_workers += {'gpusync-worker-' + group: objects['bench'] + objects[group]}
-endforeach
-planted_objects = objects['bench'] + objects['planted']

@@ -16,31 +16,30 @@ instrumented = [
   ['-Wall', '-Wextra', warnings, '-Wno-unknown-pragmas', get_option('werror') ? '-Werror' : []],
 ]
 
-sources = bench_host_sources
-foreach group, listed : kernel_sources
-  sources += listed
-endforeach
+groups = {
+  'bench': bench_host_sources + kernel_sources['bench'],
+  'strategies': kernel_sources['plain'] + kernel_sources['dynamic'],
+}
 
-sim_objects = []
-foreach source : sources
-  is_cuda = source.endswith('.cu')
-  compiler = is_cuda ? cxx : cc
-  flags_file = sim_folder / compiler.get_id() + '.flags'
-  sim_objects += custom_target(
-    input: root / source,
-    output: source.underscorify() + '.o',
-    depfile: source.underscorify() + '.d',
-    depend_files: flags_file,
-    command: [
-      compiler.cmd_array(),
-      is_cuda ? ['-x', 'c++', '-std=c++20', '-include', 'cuda_runtime.h'] : '-std=gnu11',
-      instrumented,
-      ['@' + flags_file, '-c', root / source, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
-    ],
-  )
-endforeach
-
-# `gpusync check` looks for these beside itself.
-foreach name, folder : {'sim': sim_folder, 'include': root / 'strategies/include'}
-  run_command('ln', '-sfn', folder, meson.project_build_root() / name, check: true)
+sim_objects = {}
+foreach group, sources : groups
+  compiled = []
+  foreach source : sources
+    is_cuda = source.endswith('.cu')
+    compiler = is_cuda ? cxx : cc
+    flags_file = sim_folder / compiler.get_id() + '.flags'
+    compiled += custom_target(
+      input: root / source,
+      output: source.underscorify() + '.o',
+      depfile: source.underscorify() + '.d',
+      depend_files: flags_file,
+      command: [
+        compiler.cmd_array(),
+        is_cuda ? ['-x', 'c++', '-std=c++20', '-include', 'cuda_runtime.h'] : '-std=gnu11',
+        instrumented,
+        ['@' + flags_file, '-c', root / source, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
+      ],
+    )
+  endforeach
+  sim_objects += {group: compiled}
 endforeach

@@ -114,6 +114,7 @@ enum cudaFuncAttribute {
 
 struct cudaFuncAttributes {
     int maxThreadsPerBlock;
+    int numRegs;
 };
 
 const char *cudaGetErrorName(cudaError_t error);

@@ -64,22 +64,12 @@ static void count_host_access(enum space space)
 
 // Races are found from the clocks, so a plain access is no scheduling point; but a loop that polls
 // one must not keep the writer out for ever.
-static void limit_plain_streak(enum space space, uintptr_t address, size_t bytes)
+static void limit_plain_streak(void)
 {
-    static struct {
-        uintptr_t address;
-        size_t bytes;
-    } last_shared;
     if (++current->plain_streak > MOST_PLAIN_STREAK) {
-        // A copy announces both of its ends before it moves anything.
-        typeof(last_shared) other_end = last_shared;
         current->plain_streak = 0;
         thread_give_way();
-        for (size_t i = 0; i < other_end.bytes && current->block; i++)
-            memory_word(other_end.address + i, SPACE_SHARED);
     }
-    last_shared.address = address;
-    last_shared.bytes = space == SPACE_SHARED ? bytes : 0;
 }
 
 void plain_access(const void *address, size_t bytes, enum access_kind kind)
@@ -87,7 +77,7 @@ void plain_access(const void *address, size_t bytes, enum access_kind kind)
     enum space space = SPACE_PRIVATE;
     if (bytes == 0 || !is_checked((uintptr_t)address, bytes, &space))
         return;
-    limit_plain_streak(space, (uintptr_t)address, bytes);
+    limit_plain_streak();
     check_races((uintptr_t)address, bytes, space, kind, SIM_THREAD);
     count_host_access(space);
     if (kind == PLAIN_WRITE && space != SPACE_SHARED)

@@ -41,9 +41,8 @@ static void say_site(char mark, struct site site)
 static void say_memory(uintptr_t address)
 {
     const struct allocation *allocation = memory_allocation_at(address);
-    if (memory_is_shared(address)) {
-        schedule_say("%c%zx%c in shared memory", MARK_VARIABLE, memory_shared_offset(address),
-                     MARK_END);
+    if (shared_holds(address)) {
+        schedule_say("%c%zx%c in shared memory", MARK_VARIABLE, shared_offset(address), MARK_END);
     } else if (!allocation) {
         schedule_say("%c%" PRIxPTR "%c", MARK_VARIABLE, address, MARK_END);
     } else if (allocation->name) {

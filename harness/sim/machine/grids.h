@@ -41,6 +41,7 @@ struct block {
     bool triggered;
     struct barrier barriers[BLOCK_BARRIERS];
     struct CUstream_st *null_stream;
+    struct shared_page *shared_pages;
 };
 
 // The caller says what grid->running follows, and submits it.

@@ -4,18 +4,12 @@
 #include "sim/machine/schedule.h"
 #include "sim/model/arena.h"
 
-#include <link.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
-// Allocations have a gap between them, and begin as rubbish, as a GPU's may.
-enum { ALIGNMENT = 256, RUBBISH = 0xcd };
-
-struct range {
-    uintptr_t start;
-    size_t bytes;
-};
+// Allocations have a gap between them.
+enum { ALIGNMENT = 256 };
 
 extern char __executable_start[], data_start[], end[]; // NOLINT(bugprone-reserved-identifier)
 
@@ -24,47 +18,15 @@ static size_t heap_used = ALIGNMENT;
 static struct allocation **allocations;
 static size_t allocation_count;
 
-// __shared__ stands for thread_local, which gathers all such variables in one range of addresses.
-// Every block uses that one range, and a word is swapped in when its block touches it.
-static struct range shared;
-static struct word **shared_occupants;
-static _Thread_local _Alignas(16) char dynamic_shared[MOST_DYNAMIC_SHARED_BYTES];
-
 static struct map words;
-
-static int find_thread_locals(struct dl_phdr_info *program, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    for (int i = 0; i < program->dlpi_phnum; i++)
-        if (program->dlpi_phdr[i].p_type == PT_TLS)
-            shared =
-                (struct range){(uintptr_t)program->dlpi_tls_data, program->dlpi_phdr[i].p_memsz};
-    return 1; // the program itself comes first
-}
 
 void memory_begin(void)
 {
-    dl_iterate_phdr(find_thread_locals, NULL);
-    shared_occupants = arena_take((shared.bytes / 4 + 1) * sizeof(struct word *));
+    shared_begin();
     heap = mmap(NULL, HEAP_BYTES, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (heap == MAP_FAILED)
         schedule_out_of_memory();
-}
-
-void *sim_dynamic_shared(void)
-{
-    return dynamic_shared;
-}
-
-size_t memory_shared_offset(uintptr_t address)
-{
-    return address - shared.start;
-}
-
-bool memory_is_shared(uintptr_t address)
-{
-    return memory_shared_offset(address) < shared.bytes;
 }
 
 struct allocation *memory_allocate(size_t bytes, enum space space)
@@ -106,36 +68,23 @@ enum space memory_space_of(uintptr_t address, size_t bytes)
         bool inside = offset <= allocation->bytes && bytes <= allocation->bytes - offset;
         return inside && !allocation->freed ? allocation->space : SPACE_STRAY;
     }
-    if (memory_is_shared(address))
+    if (shared_holds(address))
         return current->block ? SPACE_SHARED : SPACE_PRIVATE;
     if (address >= (uintptr_t)__executable_start && address < (uintptr_t)end)
         return address >= (uintptr_t)data_start ? SPACE_VARIABLE : SPACE_PRIVATE;
     return arena_holds(address) ? SPACE_PRIVATE : SPACE_PAGEABLE;
 }
 
-static void swap_in(struct word *word, size_t index)
-{
-    uint32_t *variable = (uint32_t *)shared.start + index; // NOLINT(performance-no-int-to-ptr)
-    if (shared_occupants[index] == word)
-        return;
-    if (shared_occupants[index])
-        shared_occupants[index]->shared_value = *variable;
-    *variable = word->shared_value;
-    shared_occupants[index] = word;
-}
-
 struct word *memory_word(uintptr_t address, enum space space)
 {
-    size_t shared_index = memory_shared_offset(address) / 4;
+    size_t shared_index = shared_offset(address) / 4;
     uint64_t key = space == SPACE_SHARED
                        ? UINT64_C(1) << 63 | (uint64_t)current->actor.block << 32 | shared_index
                        : address / 4;
     void **place = map_place(&words, key);
-    if (!*place) {
-        struct word *word = *place = ARENA_NEW(struct word);
-        word->shared_value = RUBBISH * 0x01010101U;
-    }
+    if (!*place)
+        *place = ARENA_NEW(struct word);
     if (space == SPACE_SHARED)
-        swap_in(*place, shared_index);
+        shared_touch(address);
     return *place;
 }

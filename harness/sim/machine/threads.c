@@ -7,6 +7,7 @@
 #include "sim/machine/grids.h"
 #include "sim/machine/parking.h"
 #include "sim/machine/schedule.h"
+#include "sim/machine/shared_memory.h"
 #include "sim/model/arena.h"
 
 enum { MOST_THREADS = 1 << 19, STARVED_ONE_IN = 4, MERCY_ONE_IN = 1024 };
@@ -130,6 +131,8 @@ static void switch_away(void)
         next->stack_top = next->fiber.stack + FIBER_STACK_BYTES;
     }
     current = next;
+    if (next->block != from->block)
+        shared_restore(next->block);
     if (next->block)
         set_built_in_variables(next);
     fiber_switch(&from->fiber.stack_pointer, next->fiber.stack_pointer);

@@ -143,7 +143,7 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     (void)kernel;
-    attributes->maxThreadsPerBlock = MOST_BLOCK_THREADS;
+    *attributes = (struct cudaFuncAttributes){.maxThreadsPerBlock = MOST_BLOCK_THREADS};
     return cudaSuccess;
 }
 

@@ -3,7 +3,7 @@
 
 #include <gpusync/tagged_word.h>
 
-GPUSYNC_PURE uint32_t mix(uint32_t bits)
+GPUSYNC_PURE uint32_t scramble(uint32_t bits)
 {
     bits = (bits ^ (bits >> 16)) * 0x7feb352dU;
     bits = (bits ^ (bits >> 15)) * 0x846ca68bU;

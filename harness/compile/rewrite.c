@@ -1,7 +1,7 @@
-#include "check/rewrite.h"
+#include "compile/rewrite.h"
 
 #include "base/base.h"
-#include "check/tokens.h"
+#include "compile/tokens.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "check/tokens.h"
+#include "compile/tokens.h"
 
 #include "base/base.h"
 

@@ -1,4 +1,4 @@
-#include "check/simulate.h"
+#include "supervisor/simulate.h"
 
 #include "base/process.h"
 

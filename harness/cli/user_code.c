@@ -1,0 +1,205 @@
+#include "cli/user_code.h"
+
+#include "base/files.h"
+#include "base/members.h"
+#include "base/process.h"
+#include "compile/user_worker.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OLDEST_COMMON_SM = 75 };
+
+// What every worker of this command is built from.
+struct user_code {
+    struct backend *backend;
+    const struct options *options;
+    char *prologue;
+};
+
+static bool append_include(char **text, const char *directive, const char *path)
+{
+    AUTO_FREE char *content = read_text(path, MOST_SOURCE_BYTES);
+    AUTO_FREE char *absolute = realpath(path, NULL);
+    if (!content)
+        return false;
+    if (!absolute || strpbrk(absolute, "\"\\\n\r"))
+        return complain("%s cannot be compiled: it must be a file whose path has no quote, "
+                        "backslash or line break",
+                        path);
+    text_append(text, "", "%s \"%s\"\n", directive, absolute);
+    return true;
+}
+
+static bool takes_workloads(const char *scenario)
+{
+    AUTO_FREE char *adapter = text_format("source/bench/%s/user_workload.cuh", scenario);
+    AUTO_FREE char *path = beside_program(adapter);
+    return access(path, F_OK) == 0;
+}
+
+// The one scenario that all selectors name.
+static const struct scenario_entry *scenario_for_workload(const struct catalog *catalog,
+                                                          struct words selectors)
+{
+    AUTO_FREE char *names = NULL;
+    for (const struct scenario_entry *at = catalog->scenarios;
+         at < catalog->scenarios + catalog->scenario_count; at++) {
+        if (!takes_workloads(at->name))
+            continue;
+        size_t naming = 0;
+        for (size_t i = 0; i < selectors.count; i++)
+            naming += fnmatch(at->name, selectors.items[i], FNM_LEADING_DIR) == 0;
+        if (naming && naming == selectors.count)
+            return at;
+        text_append(&names, " or ", "%s", at->name);
+    }
+    complain("--workload is for one scenario; select only %s", names);
+    return NULL;
+}
+
+static enum exit_code add_worker(const struct user_code *code, struct worker_recipe recipe,
+                                 const char *source)
+{
+    struct backend *backend = code->backend;
+    recipe.flags = code->options->compiler_flags;
+    recipe.simulated = backend->simulated;
+    recipe.sm = backend->device ? (int)member_integer(backend->device, "sm") : OLDEST_COMMON_SM;
+    char *program = NULL;
+    enum build_outcome outcome = build_user_worker(&recipe, &program);
+    if (outcome != BUILT) {
+        free(program);
+        return outcome == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
+    }
+    AUTO_FREE char *failure = backend_add_worker(backend, program, source);
+    if (failure)
+        complain("%s compiled, but %s as it started; for a whole program with its own main, use "
+                 "gpusync check",
+                 recipe.title, failure);
+    return failure ? EXIT_FINDING : EXIT_ALL_WELL;
+}
+
+// Each of our workers that holds strategies of the scenario is built again around the workload.
+static enum exit_code rebuild_ours(const struct user_code *code,
+                                   const struct scenario_entry *scenario, bool with_controls)
+{
+    const char *workload = code->options->workload;
+    struct worker_recipe recipes[MOST_WORKERS] = {0};
+    const struct catalog *catalog = &code->backend->catalog;
+    for (const struct strategy_entry *at = catalog->strategies;
+         at < catalog->strategies + catalog->strategy_count; at++) {
+        if (at->scenario != scenario || (strategy_is_control(at) && !with_controls))
+            continue;
+        words_add(&recipes[at->worker].sources, at->source);
+        recipes[at->worker].launches_from_device |= at->about.needs & FEATURE_DYNAMIC_PARALLELISM;
+    }
+    backend_drop_workers(code->backend);
+    enum exit_code result = EXIT_ALL_WELL;
+    for (struct worker_recipe *recipe = recipes; recipe < recipes + MOST_WORKERS; recipe++) {
+        recipe->title = workload;
+        recipe->prologue = code->prologue;
+        recipe->files = (struct words){&workload, 1};
+        if (recipe->sources.count && result == EXIT_ALL_WELL)
+            result = add_worker(code, *recipe, NULL);
+        free(recipe->sources.items);
+    }
+    return result;
+}
+
+static enum exit_code add_workload(struct user_code *code)
+{
+    const struct options *options = code->options;
+    const struct scenario_entry *scenario =
+        scenario_for_workload(&code->backend->catalog, options->operands);
+    if (!scenario ||
+        !append_include(&code->prologue, "#define GPUSYNC_USER_WORKLOAD", options->workload))
+        return EXIT_BAD_INPUT;
+    text_append(&code->prologue, "", "#include \"%s/user_workload.cuh\"\n", scenario->name);
+    bool with_controls = options->controls;
+    for (size_t i = 0; i < options->operands.count; i++)
+        with_controls |= strstr(options->operands.items[i], "broken") != NULL;
+    return rebuild_ours(code, scenario, with_controls);
+}
+
+static bool has_new_names(const struct catalog *catalog, size_t worker, const char *path)
+{
+    const struct strategy_entry *end = catalog->strategies + catalog->strategy_count;
+    bool any = false;
+    for (const struct strategy_entry *own = catalog->strategies; own < end; own++) {
+        any |= own->worker == worker;
+        for (const struct strategy_entry *other = catalog->strategies;
+             own->worker == worker && other < end; other++)
+            if (other != own && strcmp(other->path, own->path) == 0)
+                return complain("%s: there is already a strategy %s; give yours another .name",
+                                path, own->path);
+    }
+    return any || complain("%s has no strategy; it needs a table, and REGISTER_STRATEGY", path);
+}
+
+static enum exit_code add_strategy(const struct user_code *code, const char *path)
+{
+    AUTO_FREE char *prologue = text_format("%s", code->prologue);
+    if (!append_include(&prologue, "#include", path))
+        return EXIT_BAD_INPUT;
+    AUTO_FREE char *text = read_text(path, MOST_SOURCE_BYTES);
+    const char *files[] = {path, code->options->workload};
+    enum exit_code result =
+        add_worker(code,
+                   (struct worker_recipe){.title = path,
+                                          .prologue = prologue,
+                                          .files = {files, files[1] ? 2 : 1},
+                                          .launches_from_device =
+                                              text && strstr(text, "FEATURE_DYNAMIC_PARALLELISM")},
+                   publishable_path(path));
+    return result != EXIT_ALL_WELL ||
+                   has_new_names(&code->backend->catalog, code->backend->worker_count - 1, path)
+               ? result
+               : EXIT_BAD_INPUT;
+}
+
+static bool include_users(const struct catalog *catalog, size_t first_worker,
+                          enum controls controls, struct selection *selection)
+{
+    for (const struct strategy_entry *own = catalog->strategies;
+         own < catalog->strategies + catalog->strategy_count; own++) {
+        bool selected = false;
+        bool has_company = false;
+        for (size_t i = 0; i < selection->count; i++) {
+            selected |= selection->strategies[i] == own;
+            has_company |= selection->strategies[i]->scenario == own->scenario;
+        }
+        if (own->worker < first_worker || selected || controls == CONTROLS_ONLY)
+            continue;
+        if (!has_company)
+            return complain("%s is a strategy for %s, which is not selected", own->source,
+                            own->scenario->name);
+        selection->strategies[selection->count++] = own;
+    }
+    return true;
+}
+
+enum exit_code select_with_user_code(struct backend *backend, const struct options *options,
+                                     enum controls controls, struct selection *selection)
+{
+    if (options->compiler_flags.count && !options->workload && !options->strategies.count) {
+        complain("-D and -I are for the code that --workload or --strategy names");
+        return EXIT_BAD_INPUT;
+    }
+    catch_interrupts();
+    struct user_code code = {
+        backend, options,
+        text_format("%s", backend->shaken ? "#include \"common/perturb.cuh\"\n" : "")};
+    enum exit_code result = options->workload ? add_workload(&code) : EXIT_ALL_WELL;
+    size_t first_user_worker = backend->worker_count;
+    for (size_t i = 0; i < options->strategies.count && result == EXIT_ALL_WELL; i++)
+        result = add_strategy(&code, options->strategies.items[i]);
+    free(code.prologue);
+    if (result != EXIT_ALL_WELL)
+        return result;
+    return select_strategies(&backend->catalog, options->operands, controls, selection) &&
+                   include_users(&backend->catalog, first_user_worker, controls, selection)
+               ? EXIT_ALL_WELL
+               : EXIT_BAD_INPUT;
+}

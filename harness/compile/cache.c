@@ -1,0 +1,119 @@
+#include "compile/cache.h"
+
+#include "base/base.h"
+#include "base/files.h"
+#include "base/members.h"
+#include "compile/compiler.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MANIFEST "inputs.json"
+
+// FNV-1a.
+static char *digest_of(FILE *bytes)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (int byte = 0; (byte = getc_unlocked(bytes)) != EOF;)
+        hash = (hash ^ (uint64_t)byte) * 0x100000001b3U;
+    fclose(bytes);
+    return text_format("%016" PRIx64, hash);
+}
+
+static char *digest_of_file(const struct cache_entry *entry, const char *path)
+{
+    int descriptor = openat(entry->lock, path, O_RDONLY | O_CLOEXEC);
+    return descriptor < 0 ? NULL : digest_of(fdopen(descriptor, "rb"));
+}
+
+bool cache_open(struct cache_entry *entry, const char *recipe)
+{
+    const char *chosen = getenv("XDG_CACHE_HOME");
+    if (!(chosen && *chosen == '/') && !getenv("HOME"))
+        return complain("set HOME or XDG_CACHE_HOME, so that builds have a place");
+    AUTO_FREE char *parent = chosen && *chosen == '/' ? text_format("%s", chosen)
+                                                      : text_format("%s/.cache", getenv("HOME"));
+    AUTO_FREE char *name = digest_of(fmemopen((char *)recipe, strlen(recipe), "r"));
+    entry->folder = text_format("%s/gpusync/%s", parent, name);
+    if (!make_writable_folder(entry->folder))
+        return complain("XDG_CACHE_HOME names another place for builds");
+    entry->lock = open(entry->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(entry->lock, LOCK_EX);
+    clock_gettime(CLOCK_REALTIME, &entry->opened);
+    return true;
+}
+
+bool cache_is_fresh(const struct cache_entry *entry)
+{
+    AUTO_FREE char *path = text_format("%s/" MANIFEST, entry->folder);
+    json_auto_t *inputs = json_load_file(path, 0, NULL);
+    bool fresh = inputs && faccessat(entry->lock, "program", X_OK, 0) == 0;
+    const char *input = NULL;
+    json_t *before = NULL;
+    json_object_foreach (inputs, input, before) {
+        AUTO_FREE char *now = fresh ? digest_of_file(entry, input) : NULL;
+        fresh = now && strcmp(now, member_text_or(inputs, input, "")) == 0;
+    }
+    if (!fresh)
+        unlink(path);
+    return fresh;
+}
+
+// Cuts the next name out of a make rule, in place; NULL at its end.
+static char *next_name(char **rule)
+{
+    char *at = *rule;
+    while (isspace((unsigned char)*at) || (at[0] == '\\' && at[1] == '\n'))
+        at++;
+    char *name = at;
+    char *end = at;
+    for (; *at && !isspace((unsigned char)*at); *end++ = *at++)
+        at += (at[0] == '\\' && at[1] && strchr(" #", at[1])) || (at[0] == '$' && at[1] == '$');
+    *rule = at + (*at != '\0');
+    *end = '\0';
+    return *name ? name : NULL;
+}
+
+// False for a file that was saved while the compiler ran, which may have read it either way.
+static bool note_input(const struct cache_entry *entry, json_t *inputs, const char *path)
+{
+    struct stat status;
+    AUTO_FREE char *digest = digest_of_file(entry, path);
+    if (!digest || fstatat(entry->lock, path, &status, 0) != 0)
+        return false;
+    double seconds_since = (double)(status.st_mtim.tv_sec - entry->opened.tv_sec) +
+                           (double)(status.st_mtim.tv_nsec - entry->opened.tv_nsec) * 1e-9;
+    bool is_generated = !strchr(path, '/');
+    bool saved_meanwhile = seconds_since > 0 && status.st_mtim.tv_sec <= time(NULL);
+    return (is_generated || !saved_meanwhile) &&
+           json_object_set_new(inputs, path, json_string(digest)) == 0;
+}
+
+void cache_remember(const struct cache_entry *entry, const char *const *more)
+{
+    AUTO_FREE char *path = text_format("%s/program.d", entry->folder);
+    size_t bytes = 0;
+    AUTO_FREE char *rule = read_file(path, MOST_COMPILER_TEXT_BYTES, &bytes);
+    char *rest = rule ? strchr(rule, ':') : NULL;
+    json_auto_t *inputs = json_object();
+    bool known = rest++;
+    for (const char *name = NULL; known && (name = next_name(&rest));)
+        known = note_input(entry, inputs, name);
+    for (; known && *more; more++)
+        known = note_input(entry, inputs, *more);
+    AUTO_FREE char *text = json_dumps(inputs, JSON_INDENT(1));
+    if (known)
+        write_file(entry->folder, MANIFEST, text, strlen(text));
+}
+
+void cache_close(struct cache_entry *entry)
+{
+    close(entry->lock);
+    free(entry->folder);
+}

@@ -1,0 +1,20 @@
+// Keeps a built program until anything that went into it changes.
+#pragma once
+
+#include <stdbool.h>
+#include <time.h>
+
+struct cache_entry {
+    char *folder;
+    int lock;
+    struct timespec opened;
+};
+
+// Finds or makes the folder for this recipe, under XDG_CACHE_HOME, and waits until no other gpusync
+// is building there.
+bool cache_open(struct cache_entry *entry, const char *recipe);
+bool cache_is_fresh(const struct cache_entry *entry);
+// Notes the contents of the files that the compiler listed in program.d, and of `more`, up to a
+// NULL.
+void cache_remember(const struct cache_entry *entry, const char *const *more);
+void cache_close(struct cache_entry *entry);

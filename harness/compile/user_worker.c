@@ -1,0 +1,193 @@
+// nvcc hands its arguments to a shell, so no text of the user's goes on its command line: it runs
+// in the cache's folder beside links to our sources, with -D in the unit and -I in CPATH.
+#include "compile/user_worker.h"
+
+#include "base/files.h"
+#include "compile/cache.h"
+#include "compile/for_simulator.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define UNIT "unit.cu"
+
+static const char *const our_headers[] = {"-Istrategies/include", "-Istrategies", "-Ibench",
+                                          "-Iharness/include"};
+
+static const char *nvcc(void)
+{
+    return getenv("NVCC") ? getenv("NVCC") : GPUSYNC_NVCC;
+}
+
+static const char *library_for(const struct worker_recipe *recipe)
+{
+    return recipe->simulated ? "libgpusync-worker-sim.a" : "libgpusync-worker-cuda.a";
+}
+
+static void append_definition(char **unit, const char *definition)
+{
+    int name = (int)strcspn(definition, "=");
+    AUTO_FREE char *line = text_format("#define %.*s %s", name, definition,
+                                       definition[name] ? definition + name + 1 : "1");
+    text_flatten(line);
+    text_append(unit, "", "%s\n", line);
+}
+
+static bool append_folder(char **search_path, const char *folder)
+{
+    AUTO_FREE char *absolute = realpath(folder, NULL);
+    if (!absolute || strchr(absolute, ':'))
+        return complain("cannot look for headers in %s: %s", folder,
+                        absolute ? "its path has a colon" : strerror(errno));
+    text_append(search_path, ":", "%s", absolute);
+    return true;
+}
+
+// Findings then name the user's files as they were typed, and hold no absolute path.
+static void add_name_map(struct words *flags, const char *typed, bool is_folder)
+{
+    AUTO_FREE char *absolute = realpath(typed, NULL);
+    AUTO_FREE char *shown = text_format("%s", publishable_path(typed));
+    words_add(flags,
+              text_format("-fdebug-prefix-map=%s/=%s/", is_folder ? absolute : dirname(absolute),
+                          is_folder ? shown : dirname(shown)));
+}
+
+static struct words flags_for(const struct worker_recipe *recipe)
+{
+    struct words flags = {0};
+    for (size_t i = 0; i < COUNT_OF(our_headers); i++)
+        words_add(&flags, text_format("%s", our_headers[i]));
+    for (size_t i = 0; i < recipe->sources.count; i++) {
+        AUTO_FREE char *source = text_format("%s", recipe->sources.items[i]);
+        words_add(&flags, text_format("-I%s", dirname(source)));
+    }
+    for (size_t i = 0; recipe->simulated && i < recipe->flags.count; i++)
+        if (recipe->flags.items[i][1] == 'I')
+            add_name_map(&flags, recipe->flags.items[i] + 2, true);
+    for (size_t i = 0; recipe->simulated && i < recipe->files.count; i++)
+        add_name_map(&flags, recipe->files.items[i], false);
+    return flags;
+}
+
+static void link_to(const struct cache_entry *entry, const char *ours, const char *name)
+{
+    AUTO_FREE char *target = beside_program(ours);
+    if (symlinkat(target, entry->lock, name) != 0 && errno != EEXIST)
+        complain("cannot make %s/%s: %s", entry->folder, name, strerror(errno));
+}
+
+static bool write_unit(const struct worker_recipe *recipe, const struct cache_entry *entry,
+                       const char *opening)
+{
+    AUTO_FREE char *unite = beside_program("source/toolchain/cuda/unite");
+    struct compiler uniter = {unite, "install gpusync again", entry->folder, true};
+    bool united = !recipe->sources.count ||
+                  compiler_run(&uniter, (const char *[]){NULL}, recipe->sources) == BUILT;
+    AUTO_FREE char *unit = text_format("%s%s", opening, uniter.log ? uniter.log : "");
+    free(uniter.log);
+    return united && write_file(entry->folder, UNIT, unit, strlen(unit));
+}
+
+static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, const char *folder,
+                                        struct words flags)
+{
+    struct compiler compiler = {
+        nvcc(), "install the CUDA Toolkit that gpusync was built with, or name its nvcc in NVCC",
+        folder, true};
+    AUTO_FREE char *target =
+        text_format("-gencode=arch=compute_%d,code=sm_%d", recipe->sm, recipe->sm);
+    const char *separately = recipe->launches_from_device ? "-rdc=true" : "-rdc=false";
+    enum build_outcome outcome =
+        compiler_run(&compiler,
+                     (const char *[]){target, separately, "-std=c++20", "-O3", "-lineinfo", "-MMD",
+                                      "-MF", "program.d", "-c", UNIT, NULL},
+                     flags);
+    if (outcome == BUILT)
+        outcome = compiler_run(&compiler,
+                               (const char *[]){target, separately, "unit.o", library_for(recipe),
+                                                "-ljansson", "-o", "program", NULL},
+                               (struct words){0});
+    free(compiler.log);
+    return outcome;
+}
+
+static enum build_outcome build_in(const struct worker_recipe *recipe,
+                                   const struct cache_entry *entry, const char *opening)
+{
+    fprintf(stderr, "Compiling %s\n", recipe->title);
+    link_to(entry, "source/bench", "bench");
+    link_to(entry, "source/strategies", "strategies");
+    link_to(entry, "source/harness", "harness");
+    link_to(entry, library_for(recipe), library_for(recipe));
+    if (!write_unit(recipe, entry, opening))
+        return BUILD_IMPOSSIBLE;
+
+    AUTO_FREE char *home = beside_program(".");
+    struct words flags = flags_for(recipe);
+    enum build_outcome outcome =
+        recipe->simulated
+            ? build_for_simulator((struct simulator_build){
+                  UNIT, flags, (const char *[]){library_for(recipe), "-ljansson", NULL}, home,
+                  entry->folder, true})
+            : build_for_gpu(recipe, entry->folder, flags);
+    for (size_t i = 0; i < flags.count; i++)
+        free((char *)flags.items[i]);
+    free(flags.items);
+
+    AUTO_FREE char *simulator = beside_program("libgpusync-sim.a");
+    if (outcome == BUILT)
+        cache_remember(entry, (const char *[]){library_for(recipe),
+                                               recipe->simulated ? simulator : NULL, NULL});
+    if (outcome == BUILD_REJECTED)
+        complain("%s does not compile", recipe->title);
+    return outcome;
+}
+
+static void put_first(const char *variable, const char *folders)
+{
+    const char *rest = getenv(variable);
+    if (rest && strncmp(rest, folders, strlen(folders)) == 0 && strchr(":", rest[strlen(folders)]))
+        return;
+    AUTO_FREE char *both =
+        text_format("%s%s%s", folders, rest && *rest ? ":" : "", rest ? rest : "");
+    setenv(variable, both, true);
+}
+
+enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **program)
+{
+    AUTO_FREE char *opening = NULL;
+    AUTO_FREE char *search_path = NULL;
+    for (const char **flag = recipe->flags.items; flag < recipe->flags.items + recipe->flags.count;
+         flag++) {
+        if ((*flag)[1] == 'D')
+            append_definition(&opening, *flag + 2);
+        else if (!append_folder(&search_path, *flag + 2))
+            return BUILD_REJECTED;
+    }
+    text_append(&opening, "", "%s", recipe->prologue);
+    if (search_path)
+        put_first("CPATH", search_path);
+    put_first("LIBRARY_PATH", GPUSYNC_JANSSON_FOLDER);
+    put_first("LD_RUN_PATH", GPUSYNC_JANSSON_FOLDER);
+
+    AUTO_FREE char *key = beside_program(library_for(recipe));
+    text_append(&key, "\n", "%s\n%s %d %d\n%s\n%s", recipe->title,
+                recipe->simulated ? simulator_compiler() : nvcc(), recipe->sm,
+                recipe->launches_from_device, getenv("CPATH") ? getenv("CPATH") : "", opening);
+    for (size_t i = 0; i < recipe->sources.count; i++)
+        text_append(&key, "\n", "%s", recipe->sources.items[i]);
+
+    struct cache_entry entry = {.lock = -1};
+    enum build_outcome outcome = BUILD_IMPOSSIBLE;
+    if (cache_open(&entry, key)) {
+        outcome = cache_is_fresh(&entry) ? BUILT : build_in(recipe, &entry, opening);
+        *program = text_format("%s/program", entry.folder);
+    }
+    cache_close(&entry);
+    return outcome;
+}

@@ -1,0 +1,18 @@
+// Builds one more worker, from one translation unit that holds a user's code.
+#pragma once
+
+#include "compile/compiler.h"
+
+struct worker_recipe {
+    const char *title;    // for messages
+    const char *prologue; // the unit's first lines
+    struct words sources; // ours, such as strategies/stream/graph.cu
+    struct words flags;   // the user's -D and -I
+    struct words files;   // the user's, as typed
+    bool simulated;
+    bool launches_from_device;
+    int sm; // the GPU's, such as 90
+};
+
+// Unless it is built, or was already, the user has been told why. The caller frees `program`.
+enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **program);

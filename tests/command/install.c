@@ -1,0 +1,59 @@
+// gpusync as it is installed: under a prefix with a space, and then moved.
+#include "testing.h"
+
+#define INSTALLED "export PATH=\"$PWD/my tools/bin:$PATH\" && "
+
+static void install(void)
+{
+    expect(0, "meson install -C \"$GPUSYNC_BUILD\" --no-rebuild --destdir \"$PWD/stage\" && "
+              "mv \"$(find stage -name bin -printf %%h)\" 'my tools' && cp 'my "
+              "tools'/share/gpusync/examples/* .");
+}
+
+TEST(it_needs_neither_the_source_nor_the_build)
+{
+    install();
+    assert_string_equal(expect(0, "find 'my tools' -type l -printf '%%l\\n'").out,
+                        "../libexec/gpusync/gpusync\n");
+    expect(0, INSTALLED
+           "gpusync stress barrier/mine --strategy my_barrier.cu --backend sim --schedules 2");
+    expect(1, "grep -F -e \"$GPUSYNC_SOURCE/\" -e \"$GPUSYNC_BUILD/\" ../gpusync/*/inputs.json");
+    expect(0, INSTALLED "gpusync run stream/tagged --backend sim -o out");
+}
+
+// Running them takes a GPU; building them does not.
+TEST(nvcc_builds_the_examples_from_it)
+{
+    if (system("test -e \"$GPUSYNC_BUILD/gpusync-worker-cuda\" && command -v nvcc") != 0)
+        skip();
+    install();
+    expect(0, "mv my_barrier.cu '`touch ran`, $HOME.cu'");
+    const char *list = INSTALLED
+        "gpusync list barrier --backend cuda --strategy '`touch ran`, $HOME.cu' '-DX=$(touch ran)'";
+    assert_contains(expect(0, "%s", list).out, "barrier/mine");
+    assert_lacks(expect(0, "%s", list).err, "Compiling");
+    assert_string_equal(expect(0, "find .. -name ran").out, "");
+    expect(0, "eval nvcc -std=c++17 -arch=sm_80 -c stream_packets.cu "
+              "\"$(PKG_CONFIG_PATH='my tools/share/pkgconfig' pkg-config --define-prefix --cflags "
+              "gpusync)\"");
+}
+
+TEST(help_and_the_man_page_are_complete)
+{
+    expect(0, "sed 's/\\\\-/-/g' \"$GPUSYNC_BUILD\"/packaging/gpusync.1 >page && "
+              "for command in $(gpusync --help | awk '/^  [a-z]/ {print $1}'); do "
+              "gpusync $command --help >help && grep -q \"^  gpusync $command\" help && gpusync "
+              "$command --version && "
+              "for word in $command $(grep -oE '^ +(-., )?--[a-z-]+' help | grep -o -- '--.*'); do "
+              "grep -q -- $word page || { echo $word; exit 1; }; done || exit; done");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SANDBOX(it_needs_neither_the_source_nor_the_build),
+        IN_SANDBOX(nvcc_builds_the_examples_from_it),
+        IN_SANDBOX(help_and_the_man_page_are_complete),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
