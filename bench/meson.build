@@ -6,6 +6,7 @@ bench_host_code = [
   'lock/scenario',
   'queue/scenario',
   'stream/arrivals',
+  'stream/axes',
   'stream/digest',
   'stream/feeds',
   'stream/pool',

@@ -125,10 +125,10 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
              .counts = mapped<lap_count>(trial, blocks, "the competitor's laps")};
     if (!preload(trial, compete, threads))
         return nullptr;
-    // An SM cannot change its split of L1 and shared memory while it has blocks, and with the least
-    // shared memory no other kernel could join this one.
-    CUDA_OK(trial, cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                        getenv("CARVE") ? atoi(getenv("CARVE")) : 50));
+    // An SM cannot change its split of L1 and shared memory while it has blocks, so only with the
+    // most shared memory can this kernel join any other, and be joined.
+    CUDA_OK(trial,
+            cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout, 100));
     self->no_and_yes[1] = 1;
     for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self);
          warm_up_then_timed++) {

@@ -27,14 +27,24 @@ static void generate(uint32_t *words, uint32_t length, uint64_t seed)
         words[i] = (uint32_t)random_next(&seed);
 }
 
-static void reference(const uint32_t *words, uint32_t length, uint32_t transforms,
-                      uint32_t *results)
+static uint32_t sum_events(struct stream_packet packet)
 {
     uint32_t sum = 0;
-    for (uint32_t i = 0; i < length / STREAM_EVENT_WORDS; i++, words += STREAM_EVENT_WORDS)
-        sum += digest_event(i, words[0], words[1], words[2], words[3]);
-    for (uint32_t transform = 0; transform < transforms; transform++)
-        results[transform] = digest_finish(sum, length, transform);
+    const uint32_t *event = packet.words;
+    for (uint32_t i = 0; i < packet.length / STREAM_EVENT_WORDS; i++, event += STREAM_EVENT_WORDS)
+        sum += digest_event(i, event[0], event[1], event[2], event[3]);
+    return sum;
+}
+
+static void reference(const struct stream_job *job, struct stream_packet packet, uint32_t *results)
+{
+    uint32_t sum = 0;
+    for (uint32_t transform = 0; transform < job->transforms; transform++) {
+        struct stream_packet share = stream_share(job, packet, transform);
+        if (transform == 0 || job->sliced)
+            sum = sum_events(share);
+        results[transform] = digest_finish(sum, share.length, transform);
+    }
 }
 
 // "1888 of 9, 32 of 10", for the lowest values. A cell that was never written shows as -1.

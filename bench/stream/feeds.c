@@ -25,7 +25,9 @@ bool feed_buffers_full(struct session *session, struct feeding feeding)
     uint64_t start = trial_now_ns();
     if (!feed_until(session, feeding.packets) || !session_close(session))
         return false;
-    trial_record_elapsed(session->watch.trial, trial_now_ns() - start, timed);
+    uint64_t elapsed_ns = trial_now_ns() - start;
+    trial_record_elapsed(session->watch.trial, elapsed_ns, timed);
+    session->ns_a_packet = (double)elapsed_ns / timed;
     return true;
 }
 

@@ -57,7 +57,8 @@ static void make_references(const struct pool *pool, const struct stream_job *jo
     for (size_t i = 0; i < length_count; i++)
         for (size_t content = 0; content < pool->period; content++)
             stream_workload.reference(
-                pool->words + content * pool->capacity, pool->lengths[i], job->transforms,
+                job,
+                (struct stream_packet){pool->words + content * pool->capacity, pool->lengths[i]},
                 pool->results + (i * pool->period + content) * pool->result_words);
 }
 
@@ -88,7 +89,11 @@ bool pool_make(struct pool *pool, struct trial *trial, const struct stream_job *
     trial_allow_seconds(trial, (double)expected * job->transforms * job->capacity /
                                    REFERENCE_WORDS_A_SECOND);
 
-    pool->words = trial_allocate(trial, sizeof(uint32_t) * pool->period * pool->capacity);
+    size_t bytes = sizeof(uint32_t) * pool->period * pool->capacity;
+    pool->words = job->pinned ? device_allocate_mapped(trial, bytes, "the packets")
+                              : trial_allocate(trial, bytes);
+    if (!pool->words)
+        return false;
     pool->results = trial_allocate(trial, result_bytes);
     for (size_t content = 0; content < pool->period; content++)
         stream_workload.generate(pool->words + content * pool->capacity, pool->capacity,

@@ -84,6 +84,10 @@ bool session_poll(struct session *session)
     session->transforms_seen = 0;
     session->answered++;
     session->wait = (struct host_wait){0};
+    if (session->answered < session->sent) {
+        answers = slot + 1 < job->depth ? answers + job->transforms : job->answers;
+        prefetch_answers(answers, answers + job->transforms);
+    }
     return true;
 }
 

@@ -15,6 +15,7 @@ struct session {
     uint32_t answered;
     uint32_t transforms_seen; // that have answered the oldest packet in flight
     struct host_wait wait;
+    double ns_a_packet; // once it has been fed with its buffers full
 };
 
 // It needs a watch, a pool, a strategy, and a job that has its sizes and no memory yet.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpusync/device.h>
+#include <gpusync/tagged_word.h>
 #include <gpusync/watchdog.h>
 
 #ifdef __cplusplus
@@ -37,10 +38,26 @@ struct stream_job {
     uint32_t capacity; // the longest packet, in words
     uint32_t work_ns;
     uint32_t state_bytes; // for each transform
+    bool sliced;          // each transform reads its own part of a packet
+    bool pinned;          // packets come in pinned memory, and stay there until they are answered
     char *state;
     struct stream_answer *answers; // mapped: for each packet in flight, for each transform
     struct gpusync_watchdog watchdog;
 };
+
+// What a transform sees of a packet. A slice is whole events, and the last ones may be empty.
+GPUSYNC_PURE struct stream_packet stream_share(const struct stream_job *job,
+                                               struct stream_packet packet, uint32_t transform)
+{
+    if (!job->sliced)
+        return packet;
+    uint32_t each = (packet.length / STREAM_EVENT_WORDS + job->transforms - 1) / job->transforms *
+                    STREAM_EVENT_WORDS;
+    uint32_t first = transform * each < packet.length ? transform * each : packet.length;
+    packet.words += first;
+    packet.length = each < packet.length - first ? each : packet.length - first;
+    return packet;
+}
 
 // The driver sends packets in order, never more than `depth` ahead of their answers.
 struct stream_strategy {

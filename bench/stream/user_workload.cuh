@@ -56,11 +56,17 @@ struct stream_adapter {
                 words[i] = (uint32_t)random_next(&seed);
     }
 
-    static void reference(const uint32_t *words, uint32_t length, uint32_t transforms,
-                          uint32_t *results)
+    static void all_on_cpu(const stream_job *job, stream_packet packet, char *state,
+                           uint32_t *results)
     {
-        for (uint32_t transform = 0; transform < transforms; transform++)
-            on_cpu({words, length}, transform, nullptr, results + (size_t)transform * result_words);
+        for (size_t transform = 0; transform < job->transforms; transform++)
+            on_cpu(stream_share(job, packet, transform), transform,
+                   state + transform * job->state_bytes, results + transform * result_words);
+    }
+
+    static void reference(const stream_job *job, stream_packet packet, uint32_t *results)
+    {
+        all_on_cpu(job, packet, nullptr, results);
     }
 
     static bool replay_on_cpu(trial *trial, const stream_job *job, const pool *pool,
@@ -68,9 +74,7 @@ struct stream_adapter {
     {
         char *state = on_host<char>(trial, (size_t)job->transforms * job->state_bytes);
         for (uint32_t number = 0; number < packets; number++)
-            for (size_t transform = 0; transform < job->transforms; transform++)
-                on_cpu(pool_packet(pool, number), transform, state + transform * job->state_bytes,
-                       pool_results(pool, number) + transform * result_words);
+            all_on_cpu(job, pool_packet(pool, number), state, pool_results(pool, number));
         return true;
     }
 };
@@ -85,8 +89,8 @@ __device__ __forceinline__ stream_result stream_transform(stream_packet packet, 
 
 static __global__ void transform_plainly(stream_job job, stream_packet packet, uint32_t *results)
 {
-    stream_result result =
-        stream_transform(packet, blockIdx.x, job.state + (size_t)blockIdx.x * job.state_bytes, 0);
+    stream_result result = stream_transform(stream_share(&job, packet, blockIdx.x), blockIdx.x,
+                                            job.state + (size_t)blockIdx.x * job.state_bytes, 0);
     if (threadIdx.x == 0)
         memcpy(results + (size_t)blockIdx.x * user_stream::result_words, &result, sizeof result);
 }

@@ -17,8 +17,7 @@ struct stream_workload {
     uint32_t (*threads)(struct trial *trial, uint32_t one_an_event);
     void (*generate)(uint32_t *words, uint32_t length, uint64_t seed);
     // Every transform's result, where that depends on the packet's words alone.
-    void (*reference)(const uint32_t *words, uint32_t length, uint32_t transforms,
-                      uint32_t *results);
+    void (*reference)(const struct stream_job *job, struct stream_packet packet, uint32_t *results);
     // Otherwise this fills in the pool's results for so many packets, in order.
     bool (*replay)(struct trial *trial, const struct stream_job *job, const struct pool *pool,
                    uint32_t packets);

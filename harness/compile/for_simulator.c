@@ -100,14 +100,15 @@ static enum build_outcome compile_and_link(struct compiler *compiler, struct sim
     AUTO_FREE char *wrapping = text_format("@%s/link.flags", flag_files);
     AUTO_FREE char *here = realpath(build.runs_in_folder ? build.folder : ".", NULL);
     AUTO_FREE char *relative_names = text_format("-fdebug-prefix-map=%s=.", here);
+    AUTO_FREE char *our_names = text_format("-fdebug-prefix-map=%s/source/=", build.home);
     AUTO_FREE char *input = text_format("%s/rewritten.ii", build.folder);
     AUTO_FREE char *object = text_format("%s/program.o", build.folder);
     AUTO_FREE char *program = text_format("%s/program", build.folder);
     AUTO_FREE char *simulator = text_format("%s/libgpusync-sim.a", build.home);
     enum build_outcome outcome =
         compiler_run(compiler,
-                     (const char *[]){"-std=c++20", "-w", instrumentation, relative_names, "-c",
-                                      input, "-o", object, NULL},
+                     (const char *[]){"-std=c++20", "-w", instrumentation, relative_names,
+                                      our_names, "-c", input, "-o", object, NULL},
                      build.flags);
     if (outcome != BUILT)
         return outcome;

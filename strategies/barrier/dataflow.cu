@@ -25,22 +25,29 @@ static __global__ void FULL_OCCUPANCY flow(barrier_job job, edge *edges)
     uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
     uint32_t value = job.state[index];
 
+    // The block meets while its edges are in flight, so a neighbour's word is used as soon as it
+    // comes.
+    bool arrived = true;
     for (uint32_t round = 0; round < job.rounds; round++) {
         uint32_t *here = &words[round % 2][1 + threadIdx.x];
-        bool arrived = true;
-        *here = value;
-        if (is_first || is_last) {
+        if (is_first || is_last)
             store_relaxed<device_scope>(&edges[own].slots[round % 2], tagged_word(round, value));
-            arrived = wait_until(job.watchdog, "its neighbour in round", round, [&] {
-                uint64_t word = load_relaxed<device_scope>(&edges[facing].slots[round % 2]);
-                here[is_last ? 1 : -1] = tagged_data(word);
-                return tagged_number(word) == round;
-            });
-        }
+        *here = value;
         if (!__syncthreads_and(arrived))
             return;
+        uint32_t left = is_first ? 0 : here[-1];
+        uint32_t right = is_last ? 0 : here[1];
+        if (is_first || is_last) {
+            uint64_t word = 0;
+            arrived = wait_until(job.watchdog, "its neighbour in round", round, [&] {
+                word = load_relaxed<device_scope>(&edges[facing].slots[round % 2]);
+                return tagged_number(word) == round;
+            });
+            left = is_first ? tagged_data(word) : left;
+            right = is_last ? tagged_data(word) : right;
+        }
         barrier_work(job, round);
-        value = stencil_combine(here[-1], here[1], index);
+        value = stencil_combine(left, right, index);
     }
     words_before(&job, job.rounds)[index] = value;
 }

@@ -7,13 +7,14 @@
 
 #include <gpusync/sharded_barrier.cuh>
 
-static const axis axes[] = {
-    {"settle", "cycles between arriving and the first poll", 350, 350, 0, 100000}, {}};
+static const axis axes[] = {{"settle", "cycles between arriving and the first poll", AXIS_AUTOMATIC,
+                             AXIS_AUTOMATIC, 0, 100000},
+                            {}};
 
 static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 {
-    auto barrier =
-        sharded_barrier::laid_out_for(job->blocks, (uint32_t)trial_axis(trial, "settle"));
+    int64_t settle = trial_settle_axis(trial, "settle", sharded_barrier::settle_for(job->blocks));
+    auto barrier = sharded_barrier::laid_out_for(job->blocks, (uint32_t)settle);
     barrier.counters = open_counters(trial, barrier.words(), "the barrier's counters");
     return meet_at(barrier, trial, job, stream);
 }

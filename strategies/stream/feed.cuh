@@ -14,6 +14,7 @@ struct packet_feed {
     packet_ring ring;
     buffer_array on_device; // where blocks read packets that were copied or relayed
     bool copied;
+    bool from_source; // a copy reads the packet where it arrived, and not from the ring
     cudaStream_t copies;
 };
 
@@ -33,12 +34,20 @@ inline packet_ring open_ring(trial *trial, const stream_job *job)
     };
 }
 
+// A relay block fetches a packet sooner than the copy engine, unless it is large and the host need
+// not move it first.
+inline stream_transport usual_transport(const stream_job *job)
+{
+    return job->pinned && job->capacity * sizeof(uint32_t) > 64 << 10 ? TRANSPORT_COPY
+                                                                      : TRANSPORT_MAPPED;
+}
+
 // For a kernel that is already running when packets come.
-inline packet_feed *open_feed(trial *trial, const stream_job *job,
-                              stream_transport usual = TRANSPORT_MAPPED)
+inline packet_feed *open_feed(trial *trial, const stream_job *job, stream_transport usual)
 {
     packet_feed *feed = on_host<packet_feed>(trial);
     feed->copied = stream_settle_transport(trial, usual, mapped_or_copy) == TRANSPORT_COPY;
+    feed->from_source = feed->copied && job->pinned;
     feed->ring = open_ring(trial, job);
     feed->on_device = device_buffers(trial, job, job->depth < 2 ? 2 : job->depth);
     if (feed->copied) {
@@ -49,6 +58,11 @@ inline packet_feed *open_feed(trial *trial, const stream_job *job,
     return feed;
 }
 
+inline packet_feed *open_feed(trial *trial, const stream_job *job)
+{
+    return open_feed(trial, job, usual_transport(job));
+}
+
 inline bool feed_has_room(void *self, uint32_t number)
 {
     return static_cast<packet_feed *>(self)->ring.has_room(number);
@@ -57,13 +71,15 @@ inline bool feed_has_room(void *self, uint32_t number)
 inline cudaError_t feed_send(void *self, stream_packet packet)
 {
     const packet_feed *feed = static_cast<packet_feed *>(self);
-    feed->ring.fill(packet.number, packet.words, packet.length);
+    if (!feed->from_source)
+        feed->ring.fill(packet.number, packet.words, packet.length);
     cudaError_t status = cudaSuccess;
     if (feed->copied) {
-        status =
-            cudaMemcpyAsync(feed->on_device.for_packet(packet.number)->words(),
-                            feed->ring.buffers.for_packet(packet.number)->words(),
-                            packet.length * sizeof(uint32_t), cudaMemcpyHostToDevice, feed->copies);
+        status = cudaMemcpyAsync(
+            feed->on_device.for_packet(packet.number)->words(),
+            feed->from_source ? packet.words
+                              : feed->ring.buffers.for_packet(packet.number)->words(),
+            packet.length * sizeof(uint32_t), cudaMemcpyHostToDevice, feed->copies);
         if (status == cudaSuccess)
             status = cudaStreamSynchronize(feed->copies);
     }

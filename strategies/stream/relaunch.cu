@@ -31,6 +31,24 @@ static cudaError_t launch_carrying(const launcher &self, stream_packet packet)
                   self.job, packet.length, packet.number, argument);
 }
 
+static __global__ void serve_pointer(stream_job job, stream_packet packet)
+{
+    stream_serve(job, packet);
+}
+
+// A packet that is already pinned needs no buffer on the host.
+static cudaError_t launch_from_source(const launcher &self, stream_packet packet)
+{
+    uint32_t *on_device = self.feed.on_device.for_packet(packet.number)->words();
+    cudaError_t status = cudaMemcpyAsync(on_device, packet.words, packet.length * sizeof(uint32_t),
+                                         cudaMemcpyHostToDevice, self.stream);
+    packet.words = on_device;
+    return status == cudaSuccess
+               ? launch(serve_pointer, {self.job.transforms, self.job.threads, self.stream},
+                        self.job, packet)
+               : status;
+}
+
 struct relauncher {
     launcher buffered;
     bool as_argument;
@@ -46,16 +64,19 @@ static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
                    sizeof(carried<most_words>));
     preload(trial, serve_argument<few_words>, job->threads);
     preload(trial, serve_argument<most_words>, job->threads);
+    preload(trial, serve_pointer, job->threads);
     relauncher *self = on_host<relauncher>(trial);
     *self = {open_launcher(trial, job, stream, transport == TRANSPORT_COPY),
              transport == TRANSPORT_ARGUMENT};
+    self->buffered.feed.from_source = transport == TRANSPORT_COPY && job->pinned;
     return self;
 }
 
 static bool has_room(void *state, uint32_t number)
 {
     const relauncher *self = static_cast<relauncher *>(state);
-    return self->as_argument || self->buffered.feed.ring.has_room(number);
+    return self->as_argument || self->buffered.feed.from_source ||
+           self->buffered.feed.ring.has_room(number);
 }
 
 static cudaError_t send_packet(void *state, stream_packet packet)
@@ -64,6 +85,8 @@ static cudaError_t send_packet(void *state, stream_packet packet)
     if (self->as_argument)
         return packet.length <= few_words ? launch_carrying<few_words>(self->buffered, packet)
                                           : launch_carrying<most_words>(self->buffered, packet);
+    if (self->buffered.feed.from_source)
+        return launch_from_source(self->buffered, packet);
     write_packet(self->buffered, packet);
     return enqueue_packet(self->buffered, packet.number, packet.length);
 }

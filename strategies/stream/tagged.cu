@@ -1,6 +1,6 @@
 // One persistent kernel with no flag, barrier or fence. The packet's number travels in every
-// 8-byte word; one warp polls the host and passes the words on through device memory; each block
-// polls those, unpacks them into shared memory and serves the packet.
+// 8-byte word; a warp for each slot polls the host and passes the words on through device memory;
+// each block polls those, unpacks them into shared memory and serves the packet.
 //
 // Ordering: none is needed, since a word cannot tear and proves its own age. A slot is rewritten
 // only after every block has answered with a digest of what it read there.
@@ -18,18 +18,12 @@ static __global__ void serve_stream(stream_job job, tagged_channel channel)
 {
     __shared__ uint4 unpacked[most_bytes / sizeof(uint4)];
     uint32_t *words = reinterpret_cast<uint32_t *>(unpacked);
-    if (blockIdx.x == job.transforms) {
-        for (uint32_t number = 0; channel.relay(number, job.watchdog);)
-            number++;
-        return;
-    }
-    for (uint32_t number = 0;; number++) {
-        uint32_t length = channel.receive(number, words, job.watchdog);
-        if (length == tagged_channel::closed)
-            return;
-        stream_serve(job, {words, length, number});
-        __syncthreads();
-    }
+    if (blockIdx.x >= job.transforms)
+        channel.relay(blockIdx.x - job.transforms, gridDim.x - job.transforms, job.watchdog);
+    else
+        channel.receive(words, job.watchdog, [&](uint32_t number, uint32_t slot, uint32_t length) {
+            stream_serve(job, {words, length, number}, slot);
+        });
 }
 
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
@@ -38,11 +32,14 @@ static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
     if (job->capacity * sizeof(uint32_t) > most_bytes)
         trial_fail(trial, VERDICT_SKIPPED, "it carries packets of up to %u bytes", most_bytes);
 
-    size_t words = tagged_channel::bytes(job->depth, job->capacity) / sizeof(uint64_t);
+    size_t words = tagged_channel::words(job->depth, job->capacity);
     tagged_channel *channel = on_host<tagged_channel>(trial);
     *channel = {mapped<uint64_t>(trial, words, "the host's slots"),
                 on_device<uint64_t>(trial, words, "the device's slots"), job->depth, job->capacity};
-    start_resident(trial, serve_stream, {job->transforms + 1, job->threads, stream}, *job,
+    uint32_t room =
+        device_capacity(trial, reinterpret_cast<const void *>(serve_stream), job->threads);
+    uint32_t relays = room > job->transforms ? min(room - job->transforms, job->depth) : 1;
+    start_resident(trial, serve_stream, {job->transforms + relays, job->threads, stream}, *job,
                    *channel);
     return channel;
 }

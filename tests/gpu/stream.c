@@ -24,6 +24,16 @@ TEST(both_transports_carry_16_bytes_and_16_mib)
     assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2 * 2);
 }
 
+TEST(pinned_packets_are_read_once_in_slices)
+{
+    assert_contains(
+        expect(0, RUN
+               "'stream/[!t]*' -a source=pinned -a reading=slices -a events=7,1048576 -a packets=5")
+            .out,
+        "% of memcpy");
+    assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2);
+}
+
 TEST(every_kind_of_backoff_passes)
 {
     expect(0, RUN "stream/clock-backoff -a packets=50 -a pause=0,20000 -a timer=clock64,nanosleep "
@@ -84,6 +94,7 @@ int main(void)
         IN_SANDBOX(ten_packets_leave_nine_in_every_cell),
         IN_SANDBOX(odd_shapes_pass),
         IN_SANDBOX(both_transports_carry_16_bytes_and_16_mib),
+        IN_SANDBOX(pinned_packets_are_read_once_in_slices),
         IN_SANDBOX(every_kind_of_backoff_passes),
         IN_SANDBOX(device_launches_outlast_the_pending_limit),
         IN_SANDBOX(what_does_not_fit_is_skipped_with_the_capacity),

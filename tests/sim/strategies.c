@@ -26,6 +26,11 @@ TEST(stream_passes_in_other_shapes)
     expect(0, STRESS "'stream/[!t]*' --schedules 10 -a depth=1,3 -a transport=mapped,copy -a "
                      "events=40 -a transforms=2");
     expect(0, STRESS "stream/tagged --schedules 20 -a depth=1,3 -a events=1,70 -a transforms=2");
+    expect(0, STRESS "stream/tagged --schedules 3 -a depth=5 -a transforms=62 -a events=1 -a "
+                     "packets=7"); // 2 relays
+    expect(0, STRESS "stream --schedules 3 -a reading=slices -a source=pinned -a events=3,70");
+    expect(0, STRESS
+           "stream/relaunch stream/grid-sync --schedules 5 -a source=pinned -a transport=copy");
     expect(0, STRESS "stream/clock-backoff --schedules 10 -a pollers=all -a "
                      "timer=clock64,nanosleep -a transport=mapped,copy -a work=500");
     expect(0, STRESS

@@ -42,14 +42,36 @@ struct delegation {
         store_relaxed<device_scope>(&requests[client], tagged_word(number, farewell));
     }
 
+    // A client's request is new if its tag differs from that of the last reply.
+    struct posting {
+        uint64_t request;
+        uint64_t replied;
+    };
+
+    __device__ __forceinline__ posting look(uint32_t client) const
+    {
+        if (client >= clients)
+            return {};
+        return {load_relaxed<device_scope>(&requests[client]),
+                load_relaxed<device_scope>(&replies[client])};
+    }
+
     // For one warp, until every client has left. Lane 0 alone calls `section`.
     template <class Section>
     __device__ __forceinline__ void serve(const gpusync_watchdog &watchdog, Section section) const
     {
-        uint32_t first = 0;
+        uint32_t client = threadIdx.x % 32;
+        posting next = look(client);
         auto served_any = [&](uint32_t &left) {
-            bool any = serve_batch(first + threadIdx.x % 32, left, section);
-            first = first + 32 < clients ? first + 32 : 0;
+            uint32_t own = client;
+            posting now = next;
+            client = client - client % 32 + 32 < clients ? client + 32 : client % 32;
+            // The next batch is on its way while this one is served, unless it is this one again.
+            if (clients > 32)
+                next = look(client);
+            bool any = serve_batch(own, now, left, section);
+            if (clients <= 32)
+                next = look(client);
             return any;
         };
         for (uint32_t left = 0; left < clients;)
@@ -58,16 +80,15 @@ struct delegation {
                 return;
     }
 
-    // Each lane looks at one client, whose request is new if its tag differs from the last reply's.
+    // Each lane brings one client's posting.
     template <class Section>
-    __device__ __forceinline__ bool serve_batch(uint32_t client, uint32_t &left,
+    __device__ __forceinline__ bool serve_batch(uint32_t client, posting posted, uint32_t &left,
                                                 Section section) const
     {
         __shared__ uint32_t batch[32];
         uint32_t lane = threadIdx.x % 32;
-        uint64_t request = client < clients ? load_relaxed<device_scope>(&requests[client]) : 0;
-        uint64_t replied = client < clients ? load_relaxed<device_scope>(&replies[client]) : 0;
-        bool is_new = tagged_number(request) != tagged_number(replied);
+        uint64_t request = posted.request;
+        bool is_new = tagged_number(request) != tagged_number(posted.replied);
         uint32_t fresh = __ballot_sync(~0U, is_new);
         if (!fresh)
             return false;

@@ -24,13 +24,13 @@ struct sharded_barrier {
     // for it. This pause before the first one saves that round trip.
     uint32_t settle_cycles;
 
-    // A small grid is quickest with one counter.
+    // Both were tuned on Hopper. A small grid is quickest with one counter.
+    static uint32_t settle_for(uint32_t blocks) { return 300 + blocks / 2; }
+
     static sharded_barrier laid_out_for(uint32_t blocks, uint32_t settle_cycles)
     {
-        if (blocks <= 200)
-            return {{}, 1, 1, settle_cycles};
-        return blocks <= 600 ? sharded_barrier{{}, 2, 4, settle_cycles}
-                             : sharded_barrier{{}, 4, 8, settle_cycles};
+        uint32_t rows = blocks <= 200 ? 1 : blocks <= 600 ? 2 : 4;
+        return {{}, rows, blocks <= 200 ? 1U : 4U, settle_cycles};
     }
 
     size_t words() const { return (size_t)rows * columns * words_apart; }

@@ -1,10 +1,11 @@
 // Packets from the host to many blocks with no flag and no fence: every word carries the packet's
 // number, so the poll that finds a packet has already read it.
 //
-// Reads of host memory are scarce, so one block relays the words into device memory, where the
-// others poll. Every access to a slot is a relaxed atomic. That is enough provided the host sends
-// packet n + depth only after every receiver has answered packet n with something that depends on
-// what it read.
+// Reads of host memory are scarce, and those of one address are served in turn. So each slot has
+// one relay block, which passes its words on to device memory, where the receivers poll. Every
+// access to a slot is a relaxed atomic. That is enough provided the host sends packet n + depth
+// only after every receiver has answered packet n with something that depends on what it read.
+// Relays and receivers must be resident together. A stream has fewer than 2^32 packets.
 #pragma once
 
 #include <gpusync/tagged_word.h>
@@ -13,124 +14,193 @@
 namespace gpusync
 {
 
-// A slot is a packet's words and then its length, each tagged. Both arrays start zeroed.
-struct tagged_channel {
-    uint64_t *host_slots;   // mapped, of bytes(depth, capacity)
-    uint64_t *device_slots; // the same size
-    uint32_t depth;
-    uint32_t capacity; // in words
-
+// One thread's part of a slot: a few words, all loaded in one trip, and the packet's length.
+struct tagged_share {
+    static constexpr uint32_t size = 4;
     // In place of a length: no packet will follow.
     static constexpr uint32_t closed = UINT32_MAX;
-    static constexpr uint32_t loads_in_flight = 4;
 
-    GPUSYNC_ANYWHERE static size_t slot_words(uint32_t capacity) { return (capacity + 16) & ~15U; }
+    uint32_t first;
+    uint32_t stride;
+    uint64_t length = 0;
+    uint64_t words[size] = {};
 
-    static size_t bytes(uint32_t depth, uint32_t capacity)
+    template <scope Scope>
+    __device__ __forceinline__ void look(const uint64_t *slot, uint32_t end)
     {
-        return depth * slot_words(capacity) * sizeof(uint64_t);
+        for (uint32_t i = 0; i < size; i++)
+            if (first + i * stride < end)
+                words[i] = load_relaxed<Scope>(&slot[first + i * stride]);
     }
 
-    GPUSYNC_ANYWHERE size_t slot(uint32_t number) const
+    // The comparison is signed, so that `closed` has no words.
+    __device__ __forceinline__ bool has(uint32_t i) const
     {
-        return number % depth * slot_words(capacity);
+        return (int32_t)(first + i * stride) < (int32_t)tagged_data(length);
     }
 
-    void send(uint32_t number, const uint32_t *words, uint32_t length) const
+    __device__ __forceinline__ bool is_whole(uint32_t number) const
     {
-        uint64_t *to = host_slots + slot(number);
+        bool whole = tagged_number(length) == number;
+        for (uint32_t i = 0; i < size; i++)
+            whole &= !has(i) | (tagged_number(words[i]) == number);
+        return whole;
+    }
+
+    template <class Take>
+    __device__ __forceinline__ void give(Take take) const
+    {
+        for (uint32_t i = 0; i < size; i++)
+            if (has(i))
+                take(first + i * stride, words[i]);
+    }
+};
+
+// A slot is a packet's words and then, on a line of its own, its length. Both arrays start zeroed.
+struct tagged_channel {
+    uint64_t *host_slots;   // mapped, of words(depth, capacity)
+    uint64_t *device_slots; // the same size
+    uint32_t depth;
+    uint32_t capacity; // of a packet, in 32-bit words
+
+    static constexpr uint32_t closed = tagged_share::closed;
+    static constexpr uint32_t line_words = 16;
+    // The first warp polls for this much. Once it has come, the whole block reads any more.
+    static constexpr uint32_t head_words = 32 * tagged_share::size;
+
+    static size_t words(uint32_t depth, uint32_t capacity)
+    {
+        return tagged_channel{nullptr, nullptr, depth, capacity}.start_of(depth) + line_words;
+    }
+
+    // For the host, with packets 0, 1, 2...
+    void send(uint32_t number, const uint32_t *packet, uint32_t length) const
+    {
+        uint64_t *to = host_slots + start_of(number % depth);
+        store_relaxed<system_scope>(&to[length_at()], tagged_word(number, length));
         for (uint32_t i = 0; i < length; i++)
-            store_relaxed<system_scope>(&to[i], tagged_word(number, words[i]));
-        store_relaxed<system_scope>(&to[capacity], tagged_word(number, length));
+            store_relaxed<system_scope>(&to[i], tagged_word(number, packet[i]));
     }
 
     // It takes a slot, like a packet.
     void close(uint32_t number) const
     {
-        store_relaxed<system_scope>(&host_slots[slot(number) + capacity],
+        store_relaxed<system_scope>(&host_slots[start_of(number % depth) + length_at()],
                                     tagged_word(number, closed));
     }
 
-    // For all threads of the relaying block. False at the end of the stream.
-    __device__ bool relay(uint32_t number, const gpusync_watchdog &watchdog) const
+    // For all threads of block `rank` among the `relays`, until the stream ends. Have `depth` of
+    // them, or fewer if those do not fit.
+    __device__ __forceinline__ void relay(uint32_t rank, uint32_t relays,
+                                          const gpusync_watchdog &watchdog) const
     {
-        uint64_t *to = device_slots + slot(number);
-        uint32_t length =
-            read<system_scope>(host_slots, number, watchdog, [&](uint32_t index, uint64_t word) {
+        uint64_t *end = device_slots + start_of(depth); // how one relay tells the others
+        for (uint32_t number = rank;; number += relays) {
+            const uint64_t *from = host_slots + start_of(number % depth);
+            uint64_t *to = device_slots + start_of(number % depth);
+            auto pass_on = [&](uint32_t index, uint64_t word) {
                 store_relaxed<device_scope>(&to[index], word);
-            });
-        return length != closed;
-    }
-
-    // For all threads of a receiving block. Unpacks into `words` and returns the length, or closed.
-    __device__ uint32_t receive(uint32_t number, uint32_t *words,
-                                const gpusync_watchdog &watchdog) const
-    {
-        return read<device_scope>(device_slots, number, watchdog,
-                                  [&](uint32_t index, uint64_t word) {
-                                      if (index < capacity)
-                                          words[index] = tagged_data(word);
-                                  });
-    }
-
-    // Only the first warp polls. Once it has the start of the packet, the block reads any more.
-    template <scope Scope, class Take>
-    __device__ __forceinline__ uint32_t read(const uint64_t *slots, uint32_t number,
-                                             const gpusync_watchdog &watchdog, Take take) const
-    {
-        __shared__ uint32_t shared_length[2];
-        const uint64_t *from = slots + slot(number);
-        bool whole = true;
-        if (threadIdx.x < 32) {
-            uint64_t trailer = 0;
-            whole = read_share<Scope>(from, number, threadIdx.x, 32, trailer, watchdog, take);
-            if (threadIdx.x == 0)
-                shared_length[number % 2] = tagged_data(trailer);
+            };
+            tagged_share head = {threadIdx.x, 32};
+            bool arrived = false;
+            // The lanes leave together. One with no word in a short packet could otherwise still be
+            // looking for its length when the host reuses the slot.
+            auto settled = [&] {
+                look<system_scope>(head, from);
+                bool is_past_end = tagged_number(load_relaxed<device_scope>(end)) < number;
+                arrived = __all_sync(~0U, head.is_whole(number));
+                return arrived || __any_sync(~0U, is_past_end);
+            };
+            if (threadIdx.x < 32 && wait_until(watchdog, "packet", number, settled) && arrived) {
+                head.give(pass_on);
+                if (threadIdx.x == 0)
+                    pass_on(length_at(), head.length);
+                if (threadIdx.x == 0 && tagged_data(head.length) == closed)
+                    store_relaxed<device_scope>(end, head.length);
+            }
+            if (read_rest<system_scope>(from, number, head, arrived, watchdog, pass_on) == closed)
+                return;
+            __syncthreads();
         }
-        if (!__syncthreads_and(whole))
-            return closed;
-        uint32_t length = shared_length[number % 2];
-        uint64_t trailer = tagged_word(number, length);
-        // Not before every lane has the trailer. A lane with no word in a short packet could
-        // otherwise still be looking for it when the host reuses the slot.
+    }
+
+    // For all threads of a receiving block, until the stream ends. It unpacks each packet into
+    // `packet`, which is shared memory, and they all call serve(number, slot, length).
+    template <class Serve>
+    __device__ __forceinline__ void receive(uint32_t *packet, const gpusync_watchdog &watchdog,
+                                            Serve serve) const
+    {
+        auto unpack = [&](uint32_t index, uint64_t word) { packet[index] = tagged_data(word); };
+        tagged_share head = {threadIdx.x, 32};
+        for (uint32_t number = 0, slot = 0;; number++) {
+            const uint64_t *from = device_slots + start_of(slot);
+            auto whole = [&] {
+                look<device_scope>(head, from);
+                return head.is_whole(number);
+            };
+            bool arrived = threadIdx.x < 32 &&
+                           (head.is_whole(number) || wait_until(watchdog, "packet", number, whole));
+            if (arrived)
+                head.give(unpack);
+            uint32_t length =
+                read_rest<device_scope>(from, number, head, arrived, watchdog, unpack);
+            if (length == closed)
+                return;
+            // The next packet may be there already, and can be on its way while this one is served.
+            uint32_t next = slot + 1 < depth ? slot + 1 : 0;
+            if (threadIdx.x < 32)
+                look<device_scope>(head, device_slots + start_of(next));
+            serve(number, slot, length);
+            __syncthreads();
+            slot = next;
+        }
+    }
+
+private:
+    GPUSYNC_ANYWHERE uint32_t length_at() const
+    {
+        return (capacity + line_words - 1) & ~(line_words - 1);
+    }
+
+    GPUSYNC_ANYWHERE size_t start_of(uint32_t slot) const
+    {
+        return (size_t)slot * (length_at() + line_words);
+    }
+
+    template <scope Scope>
+    __device__ __forceinline__ void look(tagged_share &head, const uint64_t *slot) const
+    {
+        head.look<Scope>(slot, capacity);
+        head.length = load_relaxed<Scope>(&slot[length_at()]);
+    }
+
+    // The block meets, reads what lies beyond the head, and gets the packet's length or `closed`.
+    template <scope Scope, class Take>
+    __device__ __forceinline__ uint32_t read_rest(const uint64_t *slot, uint32_t number,
+                                                  const tagged_share &head, bool arrived,
+                                                  const gpusync_watchdog &watchdog, Take take) const
+    {
+        __shared__ uint32_t shared_length;
         if (threadIdx.x == 0)
-            take(capacity, trailer);
-        if (length == closed || length <= 32 * loads_in_flight)
+            shared_length = tagged_data(head.length);
+        if (!__syncthreads_and(arrived || threadIdx.x >= 32))
+            return closed;
+        uint32_t length = shared_length;
+        if ((int32_t)length <= (int32_t)head_words)
             return length;
 
-        for (uint32_t first = 32 * loads_in_flight + threadIdx.x; whole && first < length;
-             first += blockDim.x * loads_in_flight)
-            whole = read_share<Scope>(from, number, first, blockDim.x, trailer, watchdog, take);
+        bool whole = true;
+        for (uint32_t first = head_words + threadIdx.x; whole && first < length;
+             first += blockDim.x * tagged_share::size) {
+            tagged_share rest = {first, blockDim.x, tagged_word(number, length)};
+            whole = wait_until(watchdog, "packet", number, [&] {
+                rest.look<Scope>(slot, length);
+                return rest.is_whole(number);
+            });
+            if (whole)
+                rest.give(take);
+        }
         return __syncthreads_and(whole) ? length : closed;
-    }
-
-    // Polls this thread's words, and the trailer until it is known, all in one trip.
-    template <scope Scope, class Take>
-    __device__ __forceinline__ bool read_share(const uint64_t *from, uint32_t number,
-                                               uint32_t first, uint32_t stride, uint64_t &trailer,
-                                               const gpusync_watchdog &watchdog, Take take) const
-    {
-        uint64_t words[loads_in_flight] = {};
-        auto in_packet = [&](uint32_t i) {
-            return tagged_data(trailer) != closed && first + i * stride < tagged_data(trailer);
-        };
-        auto arrived = [&] {
-            for (uint32_t i = 0; i < loads_in_flight; i++)
-                if (first + i * stride < capacity)
-                    words[i] = load_relaxed<Scope>(&from[first + i * stride]);
-            if (first < 32)
-                trailer = load_relaxed<Scope>(&from[capacity]);
-            bool all = tagged_number(trailer) == number;
-            for (uint32_t i = 0; i < loads_in_flight; i++)
-                all &= !in_packet(i) || tagged_number(words[i]) == number;
-            return all;
-        };
-        if (!wait_until(watchdog, "packet", number, arrived))
-            return false;
-        for (uint32_t i = 0; i < loads_in_flight; i++)
-            if (in_packet(i))
-                take(first + i * stride, words[i]);
-        return true;
     }
 };
 
