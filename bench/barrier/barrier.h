@@ -28,6 +28,8 @@ struct barrier_job {
         partner_mask; // 1 less than the largest power of two up to `blocks`; a division is slow
     uint32_t work_ns;
     uint32_t straggle_ns;
+    uint32_t
+        has_extras; // work, a straggler or rounds_done; one test of it keeps a bare round short
     uint32_t *state;
     // Only where time does not matter: each block's finished rounds, then 1 + a round that began
     // early.

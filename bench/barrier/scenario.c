@@ -111,6 +111,7 @@ static bool run_job(struct trial *trial, const struct barrier_strategy *strategy
     if (!trial_is_timed(trial))
         job.rounds_done =
             device_allocate(trial, (job.blocks + 1) * sizeof(uint32_t), "the rounds done");
+    job.has_extras = job.work_ns || job.straggle_ns || job.rounds_done;
     double busy_seconds =
         job.rounds * (1e-4 + job.blocks * 1e-7 +
                       (job.work_ns * (1 + job.blocks / 16.0) + job.straggle_ns) * 2e-9);

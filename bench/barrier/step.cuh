@@ -44,7 +44,12 @@ template <barrier_workload Workload>
 __device__ __forceinline__ void barrier_step(const barrier_job &job, uint32_t round)
 {
     uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
-    barrier_work(job, round);
+    GPUSYNC_SYNC_POINT();
+    if (job.has_extras) {
+        barrier_work(job, round);
+        if (job.rounds_done && threadIdx.x == 0)
+            check_in_step(job, round);
+    }
     if constexpr (Workload == WORKLOAD_EXCHANGE)
         exchange_step(&job, round, index);
     else if constexpr (Workload == WORKLOAD_STENCIL)
@@ -61,6 +66,4 @@ __device__ __forceinline__ void barrier_step(const barrier_job &job, uint32_t ro
 #endif
     if (Workload == WORKLOAD_EXCHANGE)
         GPUSYNC_WILL_READ(exchange_input(&job, round + 1, index));
-    if (job.rounds_done && threadIdx.x == 0)
-        check_in_step(job, round);
 }

@@ -51,6 +51,7 @@ struct pacer {
     uint64_t start;
     uint64_t due; // of the next packet; UINT64_MAX until a back-to-back packet may come
     uint64_t arrived[STREAM_MOST_DEPTH];
+    uint64_t now; // as last read; each reading would add to a packet's latency
     uint64_t busy_ns;
 };
 
@@ -67,24 +68,25 @@ static bool await_arrival(struct pacer *pacer)
     uint64_t before = trial_now_ns();
     if (!session_prepare(pacer->session))
         return false;
-    uint64_t now = trial_now_ns();
-    pacer->busy_ns += pacer->session->strategy->prepare ? now - before : 0;
+    pacer->now = trial_now_ns();
+    pacer->busy_ns += pacer->session->strategy->prepare ? pacer->now - before : 0;
     if (pacer->due == UINT64_MAX)
-        pacer->due = now;
-    while (now < pacer->due)
-        now = trial_now_ns();
+        pacer->due = pacer->now;
+    while (pacer->now < pacer->due)
+        pacer->now = trial_now_ns();
     return true;
 }
 
 static bool send_due(struct pacer *pacer)
 {
     struct session *session = pacer->session;
-    if (pacer->feeding.stall_ns && session->sent == pacer->stalled_packet)
+    if (pacer->feeding.stall_ns && session->sent == pacer->stalled_packet) {
         stall(pacer->feeding.stall_ns);
+        pacer->now = trial_now_ns();
+    }
     pacer->arrived[session->sent % STREAM_MOST_DEPTH] = pacer->due;
-    uint64_t before = trial_now_ns();
     bool sent = session_send(session);
-    pacer->busy_ns += trial_now_ns() - before;
+    pacer->busy_ns += trial_now_ns() - pacer->now;
     pacer->due = next_due(pacer);
     return sent;
 }
@@ -101,8 +103,10 @@ static bool take_step(struct pacer *pacer)
     }
     if (idle && !await_arrival(pacer))
         return false;
-    bool has_arrived = idle || (session->sent < pacer->feeding.packets &&
-                                pacer->due != UINT64_MAX && pacer->due <= trial_now_ns());
+    bool may_come = session->sent < pacer->feeding.packets && pacer->due != UINT64_MAX;
+    if (!idle && may_come)
+        pacer->now = trial_now_ns();
+    bool has_arrived = may_come && pacer->due <= pacer->now;
     return has_arrived && session_has_room(session) ? send_due(pacer)
                                                     : session_keep_waiting(session);
 }

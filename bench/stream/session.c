@@ -52,6 +52,16 @@ static void prefetch_answers(const struct stream_answer *first, const struct str
         __builtin_prefetch(at);
 }
 
+// The host's time over each answer adds to the latency, so the usual case has a loop of its own.
+static uint32_t skip_right_answers(const struct stream_answer *answers, const uint32_t *expected,
+                                   uint32_t number, size_t from, size_t end)
+{
+    while (from < end && __atomic_load_n(answers[from].words, __ATOMIC_RELAXED) ==
+                             tagged_word(number, expected[from]))
+        from++;
+    return (uint32_t)from;
+}
+
 bool session_poll(struct session *session)
 {
     const struct stream_job *job = &session->job;
@@ -65,6 +75,9 @@ bool session_poll(struct session *session)
 
     uint32_t words = stream_workload.result_words;
     for (uint32_t transform = session->transforms_seen; transform < job->transforms; transform++) {
+        if (words == 1)
+            transform =
+                skip_right_answers(answers, expected, number, transform, job->transforms - 1);
         uint32_t found[STREAM_MOST_RESULT_WORDS];
         const uint32_t *wanted = &expected[(size_t)transform * words];
         bool differs = false;
@@ -84,10 +97,6 @@ bool session_poll(struct session *session)
     session->transforms_seen = 0;
     session->answered++;
     session->wait = (struct host_wait){0};
-    if (session->answered < session->sent) {
-        answers = slot + 1 < job->depth ? answers + job->transforms : job->answers;
-        prefetch_answers(answers, answers + job->transforms);
-    }
     return true;
 }
 

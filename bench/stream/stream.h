@@ -49,13 +49,14 @@ struct stream_job {
 GPUSYNC_PURE struct stream_packet stream_share(const struct stream_job *job,
                                                struct stream_packet packet, uint32_t transform)
 {
-    if (!job->sliced)
-        return packet;
-    uint32_t each = (packet.length / STREAM_EVENT_WORDS + job->transforms - 1) / job->transforms *
-                    STREAM_EVENT_WORDS;
-    uint32_t first = transform * each < packet.length ? transform * each : packet.length;
+    uint32_t first = 0;
+    if (job->sliced) {
+        uint32_t events = packet.length / STREAM_EVENT_WORDS;
+        uint32_t each = (events + job->transforms - 1) / job->transforms * STREAM_EVENT_WORDS;
+        first = transform * each < packet.length ? transform * each : packet.length;
+        packet.length = each < packet.length - first ? each : packet.length - first;
+    }
     packet.words += first;
-    packet.length = each < packet.length - first ? each : packet.length - first;
     return packet;
 }
 

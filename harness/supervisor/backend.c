@@ -24,7 +24,7 @@ static json_t *inquire(struct worker *worker, const char *subject, char **failur
 char *backend_add_worker(struct backend *backend, char *program, const char *source)
 {
     struct worker *worker = &backend->workers[backend->worker_count];
-    *worker = (struct worker){program};
+    *worker = backend->graph_workers[backend->worker_count] = (struct worker){program};
     char *failure = NULL;
     json_auto_t *registry = inquire(worker, "catalog", &failure);
     size_t index = 0;
@@ -65,6 +65,8 @@ static void open_sim(struct backend *backend, char *instead_of_gpu)
     *backend = (struct backend){.name = "sim", .simulated = true};
     backend->instead_of_gpu = instead_of_gpu;
     add_worker(backend, "gpusync-worker-sim");
+    if (backend->worker_count == 0)
+        backend->unusable = text_format("gpusync-worker-sim is missing from beside gpusync");
     if (!backend->unusable)
         backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);
 }
@@ -90,8 +92,10 @@ bool backend_open(struct backend *backend, const char *name, int device_index, b
 
 void backend_stop_workers(struct backend *backend)
 {
-    for (size_t i = 0; i < backend->worker_count; i++)
+    for (size_t i = 0; i < backend->worker_count; i++) {
         worker_stop(&backend->workers[i]);
+        worker_stop(&backend->graph_workers[i]);
+    }
 }
 
 char *backend_obstacle(const struct backend *backend, const struct strategy_entry *strategy)

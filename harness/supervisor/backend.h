@@ -12,6 +12,7 @@ struct backend {
     bool shaken;          // its workers perturb the GPU
     char *instead_of_gpu; // why "auto" took the simulator, or NULL
     struct worker workers[MOST_WORKERS];
+    struct worker graph_workers[MOST_WORKERS]; // the same programs again
     size_t worker_count;
     struct catalog catalog;
     json_t *description; // as backend_describe gives it

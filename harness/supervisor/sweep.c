@@ -87,7 +87,7 @@ static void judge_sharing(const struct backend *backend, json_t *reply)
 {
     json_int_t ours = 0;
     for (size_t i = 0; i < backend->worker_count; i++)
-        ours += backend->workers[i].holds_device;
+        ours += backend->workers[i].holds_device + backend->graph_workers[i].holds_device;
     if (json_object_get(reply, "processes"))
         json_object_set_new(reply, "shared",
                             json_boolean(member_integer(reply, "processes") > ours));
@@ -106,7 +106,9 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         "patience_seconds", settings->timeout_seconds * patience_share, "timed", sweep->timed,
         "schedules", (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
 
-    struct worker *worker = &sweep->backend->workers[strategy->worker];
+    bool apart = sweep->timed && strategy->about.uses_graphs && record->planned.values;
+    struct worker *worker =
+        &(apart ? sweep->backend->graph_workers : sweep->backend->workers)[strategy->worker];
     double start = monotonic_seconds();
     json_auto_t *reply = worker_ask(worker, request, settings->timeout_seconds);
     if (!reply)

@@ -46,7 +46,8 @@ static __global__ void FULL_OCCUPANCY flow(barrier_job job, edge *edges)
             left = is_first ? tagged_data(word) : left;
             right = is_last ? tagged_data(word) : right;
         }
-        barrier_work(job, round);
+        if (job.has_extras)
+            barrier_work(job, round);
         value = stencil_combine(left, right, index);
     }
     words_before(&job, job.rounds)[index] = value;

@@ -36,7 +36,8 @@ static const barrier_strategy table = {
     .about = {.name = "graph-pdl",
               .summary = "The graph, with programmatic dependent launch",
               .progress = PROGRESS_GUARANTEED,
-              .needs = FEATURE_DEPENDENT_LAUNCH},
+              .needs = FEATURE_DEPENDENT_LAUNCH,
+              .uses_graphs = true},
     .open = start,
 };
 REGISTER_STRATEGY(barrier_scenario, table)

@@ -16,7 +16,8 @@ static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 static const barrier_strategy table = {
     .about = {.name = "graph",
               .summary = "One graph with a kernel for each round",
-              .progress = PROGRESS_GUARANTEED},
+              .progress = PROGRESS_GUARANTEED,
+              .uses_graphs = true},
     .open = start,
 };
 REGISTER_STRATEGY(barrier_scenario, table)

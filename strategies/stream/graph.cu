@@ -34,7 +34,8 @@ static cudaError_t send_packet(void *state, stream_packet packet)
 static const stream_strategy graph = {
     .about = {.name = "graph",
               .summary = "A CUDA graph launch for each packet",
-              .progress = PROGRESS_GUARANTEED},
+              .progress = PROGRESS_GUARANTEED,
+              .uses_graphs = true},
     .open = start,
     .has_room = feed_has_room,
     .send = send_packet,

@@ -65,6 +65,8 @@ struct strategy {
     const char *other_contract;
     unsigned caught_as; // for a control, the verdicts that count as catching it
     bool gpu_may_hide;  // and whether only the simulator is sure to
+    // Many direct launches slow the graphs of that process for good, so it is timed in another.
+    bool uses_graphs;
 };
 
 // The least time that the hardware allows, which a scenario's figures are multiples of.

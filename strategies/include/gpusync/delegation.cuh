@@ -97,16 +97,24 @@ struct delegation {
 
         if (Ordered)
             fence<device_scope>();
-        batch[lane] = tagged_data(request);
+        // Packed together, so that the loop is plain enough to unroll.
+        uint32_t asking = fresh & ~leaving;
+        uint32_t place = __popc(asking & ((1U << lane) - 1));
+        bool asks = asking >> lane & 1;
+        if (asks)
+            batch[place] = tagged_data(request);
         __syncwarp();
-        for (uint32_t waiting = lane == 0 ? fresh & ~leaving : 0; waiting; waiting &= waiting - 1)
-            batch[__ffs((int)waiting) - 1] = section(batch[__ffs((int)waiting) - 1]);
+        if (lane == 0)
+            for (uint32_t i = 0, count = __popc(asking); i < count; i++)
+                batch[i] = section(batch[i]);
         __syncwarp();
         if (Ordered)
             fence<device_scope>();
         if (is_new)
-            store_relaxed<device_scope>(&replies[client],
-                                        tagged_word(tagged_number(request), batch[lane]));
+            store_relaxed<device_scope>(
+                &replies[client],
+                tagged_word(tagged_number(request), asks ? batch[place] : farewell));
+        __syncwarp(); // the next batch puts other lanes in these places
         return true;
     }
 };

@@ -6,6 +6,7 @@
 // so no atomic update crosses the bus.
 #pragma once
 
+#include <gpusync/host_cache.h>
 #include <gpusync/tagged_word.h>
 #include <gpusync/wait.cuh>
 #include <string.h>
@@ -64,6 +65,8 @@ struct packet_ring {
     {
         store_release<system_scope>(&buffers.for_packet(number)->doorbell,
                                     tagged_word(number, length));
+        gpusync_offer_lines(buffers.for_packet(number),
+                            sizeof(packet_buffer) + length * sizeof(uint32_t));
     }
 
     // The end takes its turn in the ring like a packet, so it cannot overtake one.

@@ -18,7 +18,9 @@ __device__ __forceinline__ uint64_t global_time_ns()
 // Releases at device scope and adds, without waiting for the old value to come back.
 __device__ __forceinline__ void add_release(uint32_t *global, uint32_t amount)
 {
-    asm volatile("red.release.gpu.add.u32 [%0], %1;" ::"l"(global), "r"(amount) : "memory");
+    asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(global)),
+                 "r"(amount)
+                 : "memory");
 }
 
 // A plain load that the compiler must make, and that L1 keeps.

@@ -18,7 +18,7 @@ struct sharded_barrier {
     static constexpr uint32_t words_apart = 1056;
 
     rising_counters counters; // words() of them
-    uint32_t rows;            // both are powers of two, up to 32
+    uint32_t rows;            // both are powers of two, and rows <= columns <= 32
     uint32_t columns;
     // A poll sent straight after arriving comes back too soon to succeed, and the next must wait
     // for it. This pause before the first one saves that round trip.
@@ -50,9 +50,9 @@ struct sharded_barrier {
             counters.origin + (round + 1) * ((gridDim.x + columns - 1 - lane) >> shift);
         bool met = true;
         __syncthreads();
-        if (lane < rows)
-            add_release(counter(lane, blockIdx.x & (columns - 1)), 1);
         if (lane < columns) {
+            if (lane < rows)
+                add_release(counter(lane, blockIdx.x & (columns - 1)), 1);
             spin_for_cycles(settle_cycles);
             met = wait_until(watchdog, "the other blocks in round", round, [&] {
                 return has_reached(load_acquire<device_scope>(polled), everyone);

@@ -8,6 +8,7 @@
 // Relays and receivers must be resident together. A stream has fewer than 2^32 packets.
 #pragma once
 
+#include <gpusync/host_cache.h>
 #include <gpusync/tagged_word.h>
 #include <gpusync/wait.cuh>
 
@@ -19,6 +20,7 @@ struct tagged_share {
     static constexpr uint32_t size = 4;
     // In place of a length: no packet will follow.
     static constexpr uint32_t closed = UINT32_MAX;
+    static constexpr uint32_t unbounded = UINT32_MAX;
 
     uint32_t first;
     uint32_t stride;
@@ -28,9 +30,10 @@ struct tagged_share {
     template <scope Scope>
     __device__ __forceinline__ void look(const uint64_t *slot, uint32_t end)
     {
+        const uint64_t *own = slot + first;
         for (uint32_t i = 0; i < size; i++)
-            if (first + i * stride < end)
-                words[i] = load_relaxed<Scope>(&slot[first + i * stride]);
+            if (end == unbounded || first + i * stride < end)
+                words[i] = load_relaxed<Scope>(own + (size_t)i * stride);
     }
 
     // The comparison is signed, so that `closed` has no words.
@@ -41,9 +44,9 @@ struct tagged_share {
 
     __device__ __forceinline__ bool is_whole(uint32_t number) const
     {
-        bool whole = tagged_number(length) == number;
+        bool whole = is_tagged(length, number);
         for (uint32_t i = 0; i < size; i++)
-            whole &= !has(i) | (tagged_number(words[i]) == number);
+            whole &= !has(i) | is_tagged(words[i], number);
         return whole;
     }
 
@@ -52,11 +55,11 @@ struct tagged_share {
     {
         for (uint32_t i = 0; i < size; i++)
             if (has(i))
-                take(first + i * stride, words[i]);
+                take((size_t)first + (size_t)i * stride, words[i]);
     }
 };
 
-// A slot is a packet's words and then, on a line of its own, its length. Both arrays start zeroed.
+// A slot is a packet's length, on a line of its own, and then its words. Both arrays start zeroed.
 struct tagged_channel {
     uint64_t *host_slots;   // mapped, of words(depth, capacity)
     uint64_t *device_slots; // the same size
@@ -70,22 +73,24 @@ struct tagged_channel {
 
     static size_t words(uint32_t depth, uint32_t capacity)
     {
-        return tagged_channel{nullptr, nullptr, depth, capacity}.start_of(depth) + line_words;
+        return tagged_channel{nullptr, nullptr, depth, capacity}.start_of(depth);
     }
 
     // For the host, with packets 0, 1, 2...
     void send(uint32_t number, const uint32_t *packet, uint32_t length) const
     {
         uint64_t *to = host_slots + start_of(number % depth);
-        store_relaxed<system_scope>(&to[length_at()], tagged_word(number, length));
+        store_relaxed<system_scope>(to - line_words, tagged_word(number, length));
         for (uint32_t i = 0; i < length; i++)
             store_relaxed<system_scope>(&to[i], tagged_word(number, packet[i]));
+        gpusync_offer_lines(to - line_words, sizeof *to);
+        gpusync_offer_lines(to, length * sizeof *to);
     }
 
     // It takes a slot, like a packet.
     void close(uint32_t number) const
     {
-        store_relaxed<system_scope>(&host_slots[start_of(number % depth) + length_at()],
+        store_relaxed<system_scope>(host_slots + start_of(number % depth) - line_words,
                                     tagged_word(number, closed));
     }
 
@@ -94,11 +99,12 @@ struct tagged_channel {
     __device__ __forceinline__ void relay(uint32_t rank, uint32_t relays,
                                           const gpusync_watchdog &watchdog) const
     {
-        uint64_t *end = device_slots + start_of(depth); // how one relay tells the others
+        uint64_t *end =
+            device_slots + start_of(depth) - line_words; // how one relay tells the others
         for (uint32_t number = rank;; number += relays) {
             const uint64_t *from = host_slots + start_of(number % depth);
             uint64_t *to = device_slots + start_of(number % depth);
-            auto pass_on = [&](uint32_t index, uint64_t word) {
+            auto pass_on = [&](size_t index, uint64_t word) {
                 store_relaxed<device_scope>(&to[index], word);
             };
             tagged_share head = {threadIdx.x, 32};
@@ -106,7 +112,7 @@ struct tagged_channel {
             // The lanes leave together. One with no word in a short packet could otherwise still be
             // looking for its length when the host reuses the slot.
             auto settled = [&] {
-                look<system_scope>(head, from);
+                look<system_scope>(head, from, capacity);
                 bool is_past_end = tagged_number(load_relaxed<device_scope>(end)) < number;
                 arrived = __all_sync(~0U, head.is_whole(number));
                 return arrived || __any_sync(~0U, is_past_end);
@@ -114,7 +120,7 @@ struct tagged_channel {
             if (threadIdx.x < 32 && wait_until(watchdog, "packet", number, settled) && arrived) {
                 head.give(pass_on);
                 if (threadIdx.x == 0)
-                    pass_on(length_at(), head.length);
+                    store_relaxed<device_scope>(to - line_words, head.length);
                 if (threadIdx.x == 0 && tagged_data(head.length) == closed)
                     store_relaxed<device_scope>(end, head.length);
             }
@@ -130,48 +136,75 @@ struct tagged_channel {
     __device__ __forceinline__ void receive(uint32_t *packet, const gpusync_watchdog &watchdog,
                                             Serve serve) const
     {
-        auto unpack = [&](uint32_t index, uint64_t word) { packet[index] = tagged_data(word); };
+        // A lone warp runs an instruction every few cycles, so each one that it is spared shows.
+        if (blockDim.x == 32 && capacity <= head_words)
+            receive_as<true>(packet, watchdog, serve);
+        else
+            receive_as<false>(packet, watchdog, serve);
+    }
+
+private:
+    template <bool LoneWarp, class Serve>
+    __device__ __forceinline__ void receive_as(uint32_t *packet, const gpusync_watchdog &watchdog,
+                                               Serve serve) const
+    {
+        const bool polls = LoneWarp || threadIdx.x < 32;
+        const uint32_t stride = LoneWarp ? line_words + head_words : slot_words();
+        auto unpack = [&](size_t index, uint64_t word) { packet[index] = tagged_data(word); };
+        auto start = [&](uint32_t slot) {
+            return device_slots + line_words + (size_t)slot * stride;
+        };
         tagged_share head = {threadIdx.x, 32};
         for (uint32_t number = 0, slot = 0;; number++) {
-            const uint64_t *from = device_slots + start_of(slot);
             auto whole = [&] {
-                look<device_scope>(head, from);
-                return head.is_whole(number);
+                look<device_scope>(head, start(slot), tagged_share::unbounded);
+                return LoneWarp ? __all_sync(~0U, head.is_whole(number)) != 0
+                                : head.is_whole(number);
             };
-            bool arrived = threadIdx.x < 32 &&
-                           (head.is_whole(number) || wait_until(watchdog, "packet", number, whole));
-            if (arrived)
+            bool waiting = polls && !__all_sync(~0U, head.is_whole(number));
+            bool arrived = !waiting || wait_until(watchdog, "packet", number, whole);
+            uint32_t length = arrived ? tagged_data(head.length) : closed;
+            if constexpr (LoneWarp) {
                 head.give(unpack);
-            uint32_t length =
-                read_rest<device_scope>(from, number, head, arrived, watchdog, unpack);
+                __syncwarp();
+            } else {
+                if (polls && arrived)
+                    head.give(unpack);
+                length =
+                    read_rest<device_scope>(start(slot), number, head, arrived, watchdog, unpack);
+            }
             if (length == closed)
                 return;
             // The next packet may be there already, and can be on its way while this one is served.
             uint32_t next = slot + 1 < depth ? slot + 1 : 0;
-            if (threadIdx.x < 32)
-                look<device_scope>(head, device_slots + start_of(next));
+            if (polls)
+                look<device_scope>(head, start(next), tagged_share::unbounded);
             serve(number, slot, length);
             __syncthreads();
             slot = next;
         }
     }
 
-private:
-    GPUSYNC_ANYWHERE uint32_t length_at() const
+    // Every slot has room for a whole head, so that receivers need not ask which words to load.
+    GPUSYNC_ANYWHERE size_t slot_words() const
     {
-        return (capacity + line_words - 1) & ~(line_words - 1);
+        return line_words + (capacity < head_words
+                                 ? head_words
+                                 : (capacity + line_words - 1) & ~(line_words - 1));
     }
 
+    // Where its words begin.
     GPUSYNC_ANYWHERE size_t start_of(uint32_t slot) const
     {
-        return (size_t)slot * (length_at() + line_words);
+        return slot * slot_words() + line_words;
     }
 
     template <scope Scope>
-    __device__ __forceinline__ void look(tagged_share &head, const uint64_t *slot) const
+    __device__ __forceinline__ static void look(tagged_share &head, const uint64_t *slot,
+                                                uint32_t end)
     {
-        head.look<Scope>(slot, capacity);
-        head.length = load_relaxed<Scope>(&slot[length_at()]);
+        head.look<Scope>(slot, end);
+        head.length = load_relaxed<Scope>(slot - line_words);
     }
 
     // The block meets, reads what lies beyond the head, and gets the packet's length or `closed`.

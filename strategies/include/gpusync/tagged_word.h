@@ -2,6 +2,7 @@
 // that sees the tag it expects has the data too, and needs no fence.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __CUDACC__
@@ -24,4 +25,9 @@ GPUSYNC_PURE uint32_t tagged_number(uint64_t word)
 GPUSYNC_PURE uint32_t tagged_data(uint64_t word)
 {
     return (uint32_t)word;
+}
+
+GPUSYNC_PURE bool is_tagged(uint64_t word, uint32_t number)
+{
+    return (uint32_t)(word >> 32) == number + 1;
 }
