@@ -15,13 +15,26 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_TRACE_BYTES = 64 << 20, MOST_DAYS = 30, MOST_HEADINGS = 8, COLUMNS = 2 };
+enum { MOST_TRACE_BYTES = 64 << 20, MOST_DAYS = 30, MOST_HEADINGS = 8, MOST_FIELDS = 32 };
+
+struct fields {
+    const char *items[MOST_FIELDS];
+    size_t count; // up to the last that is not empty
+};
+
+// Where a heading says that the numbers stand. An absent column is MOST_FIELDS.
+struct layout {
+    size_t count;
+    size_t time;
+    size_t size;
+};
 
 struct reader {
     const char *path;
     size_t line;
     uint64_t most_bytes;
     size_t headings;
+    struct layout named;  // by the last heading
     long double first_us; // a double would lose the nanoseconds of a Unix time
     struct arrival *arrivals;
     size_t count;
@@ -58,13 +71,12 @@ static char separator_of(const char *line)
     return *best;
 }
 
-// Returns how many there are, up to the last that is not empty. One spare field proves too many.
-static size_t split(char *line, const char *fields[COLUMNS + 1])
+static struct fields split(char *line)
 {
     char separator = separator_of(line);
-    size_t count = 0;
-    size_t filled = 0;
-    for (bool more = true; more && filled <= COLUMNS;) {
+    struct fields fields = {0};
+    size_t index = 0;
+    for (bool more = true; more && index < MOST_FIELDS;) {
         char *end = line;
         for (bool quoted = false; *end && (quoted || *end != separator); end++)
             quoted ^= *end == '"';
@@ -72,29 +84,57 @@ static size_t split(char *line, const char *fields[COLUMNS + 1])
         *end = '\0';
         const char *field = text_trim(line, " \t\"'");
         line = end + 1;
-        if (!*field && isspace(separator))
-            continue;
-        fields[count] = field;
-        filled = *field ? count + 1 : filled;
-        count += count < COLUMNS;
+        if (*field || !isspace(separator))
+            fields.items[index++] = field;
+        if (*field)
+            fields.count = index;
     }
-    return filled;
+    return fields;
 }
 
-// A heading is passed over, unless it shows that the numbers mean something else.
-static bool read_heading(struct reader *reader, const char *line, const char *const *fields,
-                         size_t count)
+// Before the first arrival, a line is a heading unless some part of it was meant for a number.
+static bool is_heading(const struct reader *reader, struct fields fields)
 {
-    static const char timelike[] = "time|arriv|^t$|(^|[^a-z])us($|[^a-z])";
+    if (reader->count ||
+        matches(fields.items[0], "^[-+.]*[0-9]|^[-+]?(nan|inf|infinity|n/?a|null|#.*)$"))
+        return false;
+    for (size_t i = 1; i < fields.count; i++)
+        if (matches(fields.items[i], "^[0-9]+([.,][0-9]+)?$"))
+            return false;
+    return true;
+}
+
+static size_t find_field(struct fields fields, const char *expression)
+{
+    for (size_t i = 0; i < fields.count; i++)
+        if (matches(fields.items[i], expression))
+            return i;
+    return MOST_FIELDS;
+}
+
+static bool read_heading(struct reader *reader, const char *line, struct fields fields)
+{
     if (++reader->headings > MOST_HEADINGS)
         return refuse(reader, line, "is not an arrival: a time, and optionally a size");
     if (matches(line,
                 "(^|[[( _,;\t])([mn]s(ec)?|(milli|nano)?sec(ond)?s?)($|[^a-z])|[[(_]s($|[^a-z])"))
         return refuse(reader, line, "names another unit; times must be in microseconds");
-    if (count == COLUMNS && matches(fields[0], "^(|size.*|bytes|len.*|index|id|seq.*|n|no\\.?)$") &&
-        matches(fields[1], timelike))
-        return refuse(reader, line, "has the time second; it must come first, and then any size");
+    size_t size = find_field(fields, "size|byte|^len");
+    if (size < MOST_FIELDS)
+        fields.items[size] = "";
+    reader->named = (struct layout){
+        fields.count, find_field(fields, "time|arriv|^ts?$|(^|[^a-z])us($|[^a-z])"), size};
     return true;
+}
+
+// A line of the heading's width follows its names. Any other is a time, and perhaps a size.
+static struct layout layout_for(const struct reader *reader, struct fields fields)
+{
+    struct layout named = reader->named;
+    bool is_plain = named.count <= 2 && named.time == 0;
+    bool fits = fields.count > named.time &&
+                (fields.count == named.count || (named.time > 0 && fields.count < named.count));
+    return fits && !is_plain ? named : (struct layout){2, 0, 1};
 }
 
 static bool read_number(const struct reader *reader, const char *field, long double *number)
@@ -129,43 +169,45 @@ static bool read_size(const struct reader *reader, const char *field, uint64_t *
     return true;
 }
 
-static bool read_arrival(struct reader *reader, const char *const *fields, size_t count)
+static bool read_arrival(struct reader *reader, struct fields fields)
 {
     struct arrival *arrival = &reader->arrivals[reader->count];
+    struct layout layout = layout_for(reader, fields);
+    const char *time = fields.items[layout.time];
     long double us = 0;
-    if (count > COLUMNS)
-        return refuse(reader, fields[COLUMNS],
-                      "is one column too many; a line is a time, and optionally a size");
-    if (!read_number(reader, fields[0], &us) ||
-        (count == COLUMNS && !read_size(reader, fields[1], &arrival->bytes)))
+    if (fields.count > layout.count)
+        return refuse(reader, fields.items[fields.count - 1],
+                      "is one column too many; a line is a time, and optionally a size, unless a "
+                      "heading names them");
+    if (!read_number(reader, time, &us) ||
+        (layout.size < fields.count && *fields.items[layout.size] &&
+         !read_size(reader, fields.items[layout.size], &arrival->bytes)))
         return false;
     if (reader->count++ == 0)
         reader->first_us = us;
     long double ns = roundl((us - reader->first_us) * 1000);
     if (reader->count > 1 && ns < arrival[-1].ns)
-        return refuse(reader, fields[0], "is earlier than the time before it; times must not fall");
+        return refuse(reader, time, "is earlier than the time before it; times must not fall");
     if (ns > MOST_DAYS * 86400e9L)
-        return refuse(reader, fields[0], "is over the limit of 30 days after the first time");
+        return refuse(reader, time, "is over the limit of 30 days after the first time");
     arrival->ns = (uint64_t)ns;
     return true;
 }
 
 static bool read_line(struct reader *reader, char *line)
 {
-    line[strcspn(line, "#")] = '\0';
+    // A spreadsheet's #N/A or #REF! is no comment.
+    char *hash = strchr(line, '#');
+    if (hash && !matches(hash, "^#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\\?)"))
+        *hash = '\0';
     char *slashes = strstr(line, "//");
     if (slashes)
         *slashes = '\0';
     line = text_trim(line, " \t");
     AUTO_FREE char *pieces = text_format("%s", line);
-    const char *fields[COLUMNS + 1] = {0};
-    size_t count = split(pieces, fields);
-    if (count == 0)
-        return true;
-    const char *first = *fields[0] || count == 1 ? fields[0] : fields[1];
-    bool is_heading = reader->count == 0 && !isdigit((unsigned char)first[strspn(first, "+-.")]);
-    return is_heading ? read_heading(reader, line, fields, count)
-                      : read_arrival(reader, fields, count);
+    struct fields fields = split(pieces);
+    return fields.count == 0 || (is_heading(reader, fields) ? read_heading(reader, line, fields)
+                                                            : read_arrival(reader, fields));
 }
 
 bool trace_read(const char *path, uint64_t most_bytes, struct trace *trace)

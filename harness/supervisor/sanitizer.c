@@ -70,6 +70,12 @@ static char *first_report(const char *log)
     return report;
 }
 
+// A CUDA call that fails as "not supported" is reported as something that the program hit.
+static bool is_the_tools_refusal(const char *report)
+{
+    return strstr(report, "not supported") && !strstr(report, "Program hit");
+}
+
 static void run_alone(struct sweep *sweep, struct record *record)
 {
     AUTO_FREE char *name =
@@ -79,7 +85,7 @@ static void run_alone(struct sweep *sweep, struct record *record)
     AUTO_FREE char *report = first_report(log);
     if (interrupted()) {
         record_forget(record);
-    } else if (report && strstr(report, "not supported")) {
+    } else if (report && is_the_tools_refusal(report)) {
         record_overrule(record, VERDICT_SKIPPED, report);
     } else if (report) {
         text_append(&report, "\n  ", "log: %s", name);

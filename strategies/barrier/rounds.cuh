@@ -9,6 +9,7 @@ using namespace gpusync;
 template <barrier_workload Workload, class Barrier>
 static __global__ void FULL_OCCUPANCY all_rounds(barrier_job job, Barrier barrier)
 {
+#pragma unroll 2 // workloads swap two buffers
     for (uint32_t round = 0; round < job.rounds; round++) {
         barrier_step<Workload>(job, round);
         if (!barrier.sync(round, job.watchdog))

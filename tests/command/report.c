@@ -98,6 +98,16 @@ TEST(the_published_results_open)
         "tagged");
 }
 
+TEST(an_earlier_file_opens_whole_and_matches_todays_cases)
+{
+    expect(0, "cp \"$GPUSYNC_SOURCE\"/tests/results/before-deadlines.json old.json");
+    assert_string_equal(expect(0, "gpusync report old.json -o out | grep -c ' pass '").out, "31\n");
+    const char *out = expect(0, "gpusync compare old.json \"$GPUSYNC_SOURCE\"/results/h200 "
+                                "--threshold 1000 | awk '/only in OLD/ {print $1}'")
+                          .out;
+    assert_string_equal(out, "barrier/sharded\n"); // whose `settle` has become automatic
+}
+
 int main(void)
 {
     if (!gnuplot_is_installed())
@@ -109,6 +119,7 @@ int main(void)
         IN_SANDBOX(other_formats_keep_the_figures_and_names_as_text),
         IN_SANDBOX(a_damaged_file_is_refused_by_name),
         IN_SANDBOX(the_published_results_open),
+        IN_SANDBOX(an_earlier_file_opens_whole_and_matches_todays_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,12 +4,13 @@
 // Its racecheck objects to any process that ran `twin`.
 static void install_mock_sanitizer(void)
 {
-    put_file("mock", "#!/bin/bash\n"
-                     "[ $1 = --version ] && exit\n"
-                     "log=${3#*=}; rm -f visits; echo '========= COMPUTE-SANITIZER' >$log\n"
-                     "\"${@: -1}\"\n"
-                     "[ $2 = racecheck ] && grep -q twin visits || exit 0\n"
-                     "echo '========= Error: Race reported in toy.cu:7' >>$log; exit 99\n");
+    put_file("mock",
+             "#!/bin/bash\n"
+             "[ $1 = --version ] && exit\n"
+             "log=${3#*=}; rm -f visits; echo '========= COMPUTE-SANITIZER' >$log\n"
+             "\"${@: -1}\"\n"
+             "[ $2 = racecheck ] && grep -q twin visits || exit 0\n"
+             "echo ========= ${REPORT:-Error: Race reported in toy.cu:7} >>$log; exit 99\n");
     expect(0, "chmod +x mock && mv mock ../bin/compute-sanitizer");
 }
 
@@ -27,6 +28,15 @@ TEST(a_finding_is_put_down_to_its_own_case_and_tool)
     assert_contains(out, "toy/twin: race: Error: Race reported in toy.cu:7");
     assert_string_equal(expect(0, "ls out").out, "racecheck-10.log\nresults.json\n");
     assert_lacks(contents("out/results.json"), "us_per_datum");
+}
+
+TEST(only_the_tools_own_refusal_is_a_skip)
+{
+    install_mock_sanitizer();
+    expect(3,
+           "REPORT='Error: Device not supported' toy-gpusync sanitize toy/twin --tool racecheck");
+    expect(1, "REPORT='Program hit error 801 due to operation not supported' toy-gpusync sanitize "
+              "toy/twin --tool racecheck");
 }
 
 TEST(a_timeout_ends_the_tool_and_its_target)
@@ -59,6 +69,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_finding_is_put_down_to_its_own_case_and_tool),
+        IN_SANDBOX(only_the_tools_own_refusal_is_a_skip),
         IN_SANDBOX(a_timeout_ends_the_tool_and_its_target),
         IN_SANDBOX(a_missing_tool_is_no_answer),
         IN_SANDBOX(stress_goes_on_until_a_finding_and_gives_its_rate_and_command),

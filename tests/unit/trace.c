@@ -12,6 +12,9 @@ TEST(a_trace_as_people_save_it_reads_like_a_clean_one)
         "# recorded\n  0   512  # first\n\n// note\n12.5 , 16\n2e3, 4096.0,\n",
         "\"time_us\",\"bytes\"\n\"0\",\"512\"\n\"12,5\",\"16\"\n\"2000\",\"4096\"\n",
         "1798200000000000 512\n1798200000000012.5 16\n1798200000002000 4096\n",
+        "bytes,time_us\n512,0\n16,12.5\n4096,2000\n",
+        ",arrival,note,size\n0,0,first,512\n1,12.5,,16\n2,2000,last,4096\n",
+        "time (us) size (bytes)\n0 512\n12.5 16\n2000 4096\n",
         "-1000 512\n-987.5 16\n+1000 4096\n",
     };
     static const struct arrival expected[] = {{0, 512}, {12500, 16}, {2000000, 4096}};
@@ -40,8 +43,9 @@ TEST(a_bad_trace_is_refused_with_its_line_and_cause)
         {"0;16\n1,250;16\n", "could be thousands or a fraction"},
         {"time_ms\n0\n", "must be in microseconds"},
         {"time [s],size\n0,16\n", "must be in microseconds"},
-        {"size,time\n16,0\n", "has the time second"},
-        {",time_us\n0,100\n", "has the time second"},
+        {"time\nNaN\n5\n", "line 2: 'NaN'"},
+        {"time,size\nabout 0,16\n", "line 2: 'about 0'"},
+        {"0\n#DIV/0!\n", "line 2: '#DIV/0!'"},
         {"0\n1e15\n", "limit of 30 days"},
         {"time\n# none\n", "has no arrivals"},
     };
