@@ -6,12 +6,16 @@
 #include "common/work.cuh"
 
 #include <gpusync/atomics.cuh>
+#include <string.h>
 
 using namespace gpusync;
 
 constexpr uint32_t threads = 1024;
 constexpr uint32_t chains = 8;               // independent steps that a thread keeps in flight
 constexpr uint32_t streamed_quads = 1 << 25; // 512 MiB, well beyond any L2
+constexpr uint32_t control_words =
+    1024; // the stop flag, the count of ranks, and a claim for each SM
+constexpr uint32_t spare_block_ns = 50000;
 constexpr uint64_t alone_ns = 3000000;
 
 __device__ __forceinline__ uint32_t compute_lap(uint32_t seed)
@@ -29,13 +33,12 @@ __device__ __forceinline__ uint32_t compute_lap(uint32_t seed)
     return (uint32_t)sum;
 }
 
-__device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t lap)
+__device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t rank, uint32_t lap)
 {
     constexpr uint32_t loads = 32;
     // Its own part, or a block that fell behind would find another's reads in L2.
-    uint32_t laps_a_part = streamed_quads / gridDim.x / (loads * threads);
-    streamed +=
-        (size_t)(blockIdx.x * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
+    uint32_t laps_a_part = streamed_quads / (gridDim.x / 2) / (loads * threads);
+    streamed += (size_t)(rank * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
     uint32_t sum = 0;
 #pragma unroll 4
     for (uint32_t i = 0; i < loads; i++) {
@@ -45,42 +48,70 @@ __device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t l
     return sum;
 }
 
-static __global__ void FULL_OCCUPANCY compete(const uint4 *streamed, const uint32_t *stop,
-                                              lap_count *counts)
+// The GPU may put two blocks on one SM and none on another. So there are two for each: the first on
+// an SM gets a rank, and any other holds its place until every SM has had a block.
+__device__ __forceinline__ uint32_t claim_multiprocessor(uint32_t *claims)
 {
+    __shared__ uint32_t rank;
+    if (threadIdx.x == 0) {
+        bool is_first = atomicExch(&claims[1 + multiprocessor_id()], 1U) == 0;
+        rank = is_first ? atomicAdd(claims, 1U) : UINT32_MAX;
+        work_for(is_first ? 0 : spare_block_ns);
+    }
+    __syncthreads();
+    return rank;
+}
+
+static __global__ void FULL_OCCUPANCY compete(const uint4 *streamed, const uint32_t *stop,
+                                              uint32_t *claims, lap_count *counts)
+{
+    uint32_t rank = claim_multiprocessor(claims);
+    if (rank >= gridDim.x / 2)
+        return;
     uint64_t start = global_time_ns();
     uint32_t sink = 0;
     uint64_t laps = 0;
     for (bool stopping = false; !stopping; laps++) {
         bool told = threadIdx.x == 0 && load_relaxed<system_scope>(stop);
-        sink += streamed ? memory_lap(streamed, (uint32_t)laps) : compute_lap(sink);
+        sink += streamed ? memory_lap(streamed, rank, (uint32_t)laps) : compute_lap(sink);
         stopping = __syncthreads_or(told);
     }
     sink = __syncthreads_count(sink % 2 != 0);
     if (threadIdx.x == 0)
-        counts[blockIdx.x] = {laps, global_time_ns() - start, sink};
+        counts[rank] = {laps, global_time_ns() - start, sink};
 }
 
-static bool signal_stop(const competitor *self, bool stop)
+static bool send_words(const competitor *self, uint32_t *to, const uint32_t *from, size_t count)
 {
-    return CUDA_OK(self->trial,
-                   cudaMemcpyAsync(self->stop, &self->no_and_yes[stop], sizeof *self->stop,
-                                   cudaMemcpyHostToDevice, self->signals)) &&
+    return CUDA_OK(self->trial, cudaMemcpyAsync(to, from, count * sizeof *to,
+                                                cudaMemcpyHostToDevice, self->signals)) &&
            CUDA_OK(self->trial, cudaStreamSynchronize(self->signals));
+}
+
+static void let_it_run(const competitor *self, uint64_t ns)
+{
+    for (uint64_t until = trial_now_ns() + ns; trial_now_ns() < until;)
+        cudaStreamQuery(self->stream);
 }
 
 extern "C" bool competitor_start(competitor *self)
 {
-    return !self || (signal_stop(self, false) &&
-                     CUDA_OK(self->trial, launch(compete, {self->blocks, threads, self->stream},
-                                                 static_cast<const uint4 *>(self->streamed),
-                                                 self->stop, self->counts)));
+    if (!self)
+        return true;
+    memset(self->counts, 0, self->blocks * sizeof *self->counts);
+    if (send_words(self, self->stop, self->one_and_zeros + 1, control_words) &&
+        CUDA_OK(self->trial, launch(compete, {2 * self->blocks, threads, self->stream},
+                                    static_cast<const uint4 *>(self->streamed), self->stop,
+                                    self->stop + 1, self->counts)))
+        let_it_run(self, 4 * (uint64_t)spare_block_ns);
+    return trial_ok(self->trial);
 }
 
 // A block that was kept off the GPU has fewer laps to show for the same time.
 static double stop_and_measure(const competitor *self)
 {
-    if (!signal_stop(self, true) || !CUDA_OK(self->trial, cudaStreamSynchronize(self->stream)))
+    if (!send_words(self, self->stop, self->one_and_zeros, 1) ||
+        !CUDA_OK(self->trial, cudaStreamSynchronize(self->stream)))
         return 0;
     uint64_t laps = 0;
     uint64_t longest_ns = 1;
@@ -120,8 +151,8 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
              .streamed = kind == COMPETITOR_MEMORY
                              ? on_device<uint4>(trial, streamed_quads, "the competitor's data")
                              : nullptr,
-             .stop = on_device<uint32_t>(trial, 1, "the competitor's stop flag"),
-             .no_and_yes = mapped<uint32_t>(trial, 2, "the stop flag's values"),
+             .stop = on_device<uint32_t>(trial, control_words, "the competitor's controls"),
+             .one_and_zeros = mapped<uint32_t>(trial, 1 + control_words, "the controls' values"),
              .counts = mapped<lap_count>(trial, blocks, "the competitor's laps")};
     if (!preload(trial, compete, threads))
         return nullptr;
@@ -129,11 +160,10 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
     // most shared memory can this kernel join any other, and be joined.
     CUDA_OK(trial,
             cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout, 100));
-    self->no_and_yes[1] = 1;
+    self->one_and_zeros[0] = 1;
     for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self);
          warm_up_then_timed++) {
-        for (uint64_t until = trial_now_ns() + alone_ns; trial_now_ns() < until;)
-            cudaStreamQuery(self->stream);
+        let_it_run(self, alone_ns);
         self->alone = stop_and_measure(self);
     }
     return self;

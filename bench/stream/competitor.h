@@ -20,9 +20,9 @@ struct competitor {
     uint32_t blocks;
     cudaStream_t stream;
     cudaStream_t signals;
-    const void *streamed; // NULL to compute
-    uint32_t *stop;
-    uint32_t *no_and_yes;     // pinned, so that a copy engine can set `stop` beside a full GPU
+    const void *streamed;     // NULL to compute
+    uint32_t *stop;           // and after it the SMs' claims
+    uint32_t *one_and_zeros;  // pinned, so that a copy engine can set `stop` beside a full GPU
     struct lap_count *counts; // mapped, one a block
     double alone;             // laps a nanosecond
     double beside;

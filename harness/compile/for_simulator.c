@@ -105,11 +105,17 @@ static enum build_outcome compile_and_link(struct compiler *compiler, struct sim
     AUTO_FREE char *object = text_format("%s/program.o", build.folder);
     AUTO_FREE char *program = text_format("%s/program", build.folder);
     AUTO_FREE char *simulator = text_format("%s/libgpusync-sim.a", build.home);
-    enum build_outcome outcome =
-        compiler_run(compiler,
-                     (const char *[]){"-std=c++20", "-w", instrumentation, relative_names,
-                                      our_names, "-c", input, "-o", object, NULL},
-                     build.flags);
+    // The last map that fits a path is the one that counts, and a user's folder may hold ours.
+    struct words flags = {0};
+    for (size_t i = 0; i < build.flags.count; i++)
+        words_add(&flags, build.flags.items[i]);
+    words_add(&flags, relative_names);
+    words_add(&flags, our_names);
+    enum build_outcome outcome = compiler_run(
+        compiler,
+        (const char *[]){"-std=c++20", "-w", instrumentation, "-c", input, "-o", object, NULL},
+        flags);
+    free(flags.items);
     if (outcome != BUILT)
         return outcome;
     struct words libraries = {0};

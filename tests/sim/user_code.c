@@ -54,6 +54,8 @@ TEST(without_its_acquire_the_example_barrier_races_at_named_lines)
 {
     expect(0, "mkdir 'a $b' && sed '/; .. the acquire/d' "
               "\"$GPUSYNC_SOURCE\"/examples/my_barrier.cu >'a $b/mine.cu'");
+    AUTO_FREE char *cache_beside_it = text_format("%s/work/a $b/cache", getenv("SANDBOX"));
+    setenv("XDG_CACHE_HOME", cache_beside_it, true);
     const char *out = expect(1, STRESS "barrier/mine --strategy \"$PWD\"/'a $b/mine.cu'").out;
     assert_contains(out, "barrier/mine: race: ");
     assert_contains(out, "no acquire");

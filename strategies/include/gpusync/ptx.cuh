@@ -15,6 +15,13 @@ __device__ __forceinline__ uint64_t global_time_ns()
     return now;
 }
 
+__device__ __forceinline__ uint32_t multiprocessor_id()
+{
+    uint32_t id;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(id));
+    return id;
+}
+
 // Releases at device scope and adds, without waiting for the old value to come back.
 __device__ __forceinline__ void add_release(uint32_t *global, uint32_t amount)
 {

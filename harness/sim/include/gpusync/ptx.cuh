@@ -11,6 +11,11 @@ __forceinline__ uint64_t global_time_ns()
     return sim_clock_ns();
 }
 
+__forceinline__ uint32_t multiprocessor_id()
+{
+    return blockIdx.x;
+}
+
 __forceinline__ void add_release(uint32_t *global, uint32_t amount)
 {
     sim::update(global, __ATOMIC_RELEASE, __ATOMIC_RELEASE, SIM_DEVICE,
