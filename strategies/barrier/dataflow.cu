@@ -28,10 +28,14 @@ static __global__ void FULL_OCCUPANCY flow(barrier_job job, edge *edges)
     // The block meets while its edges are in flight, so a neighbour's word is used as soon as it
     // comes.
     bool arrived = true;
-    for (uint32_t round = 0; round < job.rounds; round++) {
-        uint32_t *here = &words[round % 2][1 + threadIdx.x];
+    auto send = [&](uint32_t round) {
         if (is_first || is_last)
             store_relaxed<device_scope>(&edges[own].slots[round % 2], tagged_word(round, value));
+    };
+    send(0);
+#pragma unroll 2
+    for (uint32_t round = 0; round < job.rounds; round++) {
+        uint32_t *here = &words[round % 2][1 + threadIdx.x];
         *here = value;
         if (!__syncthreads_and(arrived))
             return;
@@ -49,6 +53,7 @@ static __global__ void FULL_OCCUPANCY flow(barrier_job job, edge *edges)
         if (job.has_extras)
             barrier_work(job, round);
         value = stencil_combine(left, right, index);
+        send(round + 1);
     }
     words_before(&job, job.rounds)[index] = value;
 }

@@ -8,6 +8,12 @@
 
 #include <gpusync/graph_loop.cuh>
 
+// racecheck takes all passes of a node for one run of its kernel, and wants a barrier between them.
+__device__ __forceinline__ void end_pass()
+{
+    __syncthreads();
+}
+
 // A graph's arguments never change, so the count of packets is kept in device memory.
 static __global__ void await_packet(stream_job job, packet_feed feed, uint32_t *staged_count,
                                     graph_loop loop)
@@ -15,6 +21,7 @@ static __global__ void await_packet(stream_job job, packet_feed feed, uint32_t *
     uint32_t number = *staged_count;
     uint32_t length = wait_as_block([&] { return feed.ring.wait(number, job.watchdog); });
     stage_packet(feed, number, length);
+    end_pass();
     if (threadIdx.x != 0)
         return;
     *staged_count = number + 1;
@@ -25,6 +32,7 @@ static __global__ void await_packet(stream_job job, packet_feed feed, uint32_t *
 static __global__ void serve_packet(stream_job job, packet_feed feed, const uint32_t *staged_count)
 {
     serve_staged(job, feed, *staged_count - 1);
+    end_pass();
 }
 
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
