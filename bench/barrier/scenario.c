@@ -81,7 +81,8 @@ static bool check_state(struct trial *trial, const struct barrier_job *job, uint
         job->workload == WORKLOAD_USER ? host->state_words(job) : barrier_result_words(job, &first);
     if (!device_copy(trial, found, job->state + first, words * sizeof *found))
         return false;
-    trial_allow_seconds(trial, 5e-8 * job->rounds * (double)MAX(words, job->blocks * job->threads));
+    trial_allow_seconds(trial, 5e-8 * job->rounds *
+                                   (double)MAX(words, (size_t)job->blocks * job->threads));
     const uint32_t *expected = expected_state(trial, job) + first;
     size_t wrong = 0;
     for (size_t i = words; i-- > 0;) {

@@ -31,10 +31,10 @@ struct competitor {
 // Allocates, and measures it alone, so it comes before the strategy opens. NULL for none, which
 // can be started and stopped all the same.
 struct competitor *competitor_open(struct trial *trial, enum competitor_kind kind);
-bool competitor_start(struct competitor *competitor);
-bool competitor_stop(struct competitor *competitor);
+bool competitor_start(struct competitor *self);
+bool competitor_stop(struct competitor *self);
 // The share of its throughput that it lost between those two.
-double competitor_loss(const struct competitor *competitor);
+double competitor_loss(const struct competitor *self);
 
 #ifdef __cplusplus
 }

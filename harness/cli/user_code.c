@@ -67,12 +67,10 @@ static enum exit_code add_worker(const struct user_code *code, struct worker_rec
     recipe.flags = code->options->compiler_flags;
     recipe.simulated = backend->simulated;
     recipe.sm = backend->device ? (int)member_integer(backend->device, "sm") : OLDEST_COMMON_SM;
-    char *program = NULL;
+    AUTO_FREE char *program = NULL;
     enum build_outcome outcome = build_user_worker(&recipe, &program);
-    if (outcome != BUILT) {
-        free(program);
+    if (outcome != BUILT)
         return outcome == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
-    }
     AUTO_FREE char *failure = backend_add_worker(backend, program, source);
     if (failure)
         complain("%s compiled, but %s as it started; for a whole program with its own main, use "

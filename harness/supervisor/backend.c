@@ -21,10 +21,11 @@ static json_t *inquire(struct worker *worker, const char *subject, char **failur
     return reply;
 }
 
-char *backend_add_worker(struct backend *backend, char *program, const char *source)
+char *backend_add_worker(struct backend *backend, const char *program, const char *source)
 {
     struct worker *worker = &backend->workers[backend->worker_count];
-    *worker = backend->graph_workers[backend->worker_count] = (struct worker){program};
+    *worker = backend->graph_workers[backend->worker_count] =
+        (struct worker){text_format("%s", program)};
     char *failure = NULL;
     json_auto_t *registry = inquire(worker, "catalog", &failure);
     size_t index = 0;
@@ -46,7 +47,7 @@ static void add_worker(struct backend *backend, const char *name)
 {
     AUTO_FREE char *program = beside_program(name);
     if (access(program, F_OK) == 0 && !backend->unusable)
-        backend->unusable = backend_add_worker(backend, text_format("%s", program), NULL);
+        backend->unusable = backend_add_worker(backend, program, NULL);
 }
 
 static void open_cuda(struct backend *backend, bool shaken)

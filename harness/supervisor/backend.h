@@ -23,9 +23,9 @@ struct backend {
 
 // Opens "cuda", "sim", or what "auto" stands for. Fails only if the device number is out of range.
 bool backend_open(struct backend *backend, const char *name, int device_index, bool for_stress);
-// Takes over `program`, and adds its strategies to the catalog, under `source` unless that is NULL.
+// Adds the program's strategies to the catalog, under `source` unless that is NULL.
 // Returns why it did not answer, which the caller frees; or NULL.
-char *backend_add_worker(struct backend *backend, char *program, const char *source);
+char *backend_add_worker(struct backend *backend, const char *program, const char *source);
 // Leaves it with no workers, and an empty catalog.
 void backend_drop_workers(struct backend *backend);
 void backend_stop_workers(struct backend *backend);

@@ -62,6 +62,12 @@ TEST(the_sharded_barrier_passes_in_each_layout)
     expect(0, "gpusync check \"$GPUSYNC_SOURCE\"/tests/programs/sharded_layouts.cu --schedules 30");
 }
 
+TEST(the_sharded_barrier_stops_when_a_wait_gives_up)
+{
+    expect(0,
+           "gpusync check \"$GPUSYNC_SOURCE\"/tests/programs/sharded_gives_up.cu --schedules 10");
+}
+
 TEST(queues_pass_at_the_edges_of_a_warp_and_of_the_ring)
 {
     expect(0, STRESS "queue --schedules 5 -a items=0,1,31,32,33");
@@ -127,6 +133,7 @@ int main(void)
         IN_SANDBOX(stream_passes_with_paced_arrivals_and_traced_sizes),
         IN_SANDBOX(barriers_pass_every_workload_alone_and_with_a_straggler),
         IN_SANDBOX(the_sharded_barrier_passes_in_each_layout),
+        IN_SANDBOX(the_sharded_barrier_stops_when_a_wait_gives_up),
         IN_SANDBOX(queues_pass_at_the_edges_of_a_warp_and_of_the_ring),
         IN_SANDBOX(locks_pass_both_workloads_from_one_block_to_more_than_a_warp),
         IN_SANDBOX(every_control_is_caught_from_several_seeds),

@@ -5,8 +5,7 @@ TEST(a_trace_as_people_save_it_reads_like_a_clean_one)
 {
     static const char *const forms[] = {
         "0 512\n12.5 16\n2000 4096\n",
-        "\xef\xbb\xbf"
-        "0,512\r\n12.5,16\r\n2000,4096",
+        "\357\273\2770,512\r\n12.5,16\r\n2000,4096",
         "0\t512\r12.5\t\t16\r2000\t4096\r",
         "Camera 2, left\n\ntime (\xc2\xb5s);size\n0;512;;\n;;\n12,5;16\n2000,0;4096\n",
         "# recorded\n  0   512  # first\n\n// note\n12.5 , 16\n2e3, 4096.0,\n",

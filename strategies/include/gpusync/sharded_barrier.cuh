@@ -23,9 +23,10 @@ struct sharded_barrier {
     // A poll sent straight after arriving comes back too soon to succeed, and the next must wait
     // for it. This pause before the first one saves that round trip.
     uint32_t settle_cycles;
+    mutable bool gave_up = false; // each thread keeps its own copy of the struct
 
     // Both were tuned on Hopper. A small grid is quickest with one counter.
-    static uint32_t settle_for(uint32_t blocks) { return 300 + blocks / 2; }
+    static uint32_t settle_for(uint32_t blocks) { return 240 + blocks / 2; }
 
     static sharded_barrier laid_out_for(uint32_t blocks, uint32_t settle_cycles)
     {
@@ -40,7 +41,8 @@ struct sharded_barrier {
         return &counters.words[(size_t)(row * columns + column) * words_apart];
     }
 
-    // Every thread calls it, for rounds 0, 1, 2... False, for the whole block, if the wait gave up.
+    // Every thread calls it, for rounds 0, 1, 2... False, for the whole block, in the round after a
+    // wait gave up: to spread that news on the way out would hold up every round.
     __device__ __forceinline__ bool sync(uint32_t round, const gpusync_watchdog &watchdog) const
     {
         uint32_t lane = threadIdx.x;
@@ -48,20 +50,24 @@ struct sharded_barrier {
         const uint32_t *polled = counter((blockIdx.x >> shift) & (rows - 1), lane);
         uint32_t everyone =
             counters.origin + (round + 1) * ((gridDim.x + columns - 1 - lane) >> shift);
-        __shared__ uint32_t gave_up; // a barrier that votes would take longer
+        __shared__ uint32_t stopping;
         if (round == 0 && lane == 0)
-            gave_up = false;
+            stopping = false;
+        if (gave_up)
+            atomicOr(&stopping, 1U);
         __syncthreads();
+        if (lane < rows)
+            add_release(counter(lane, blockIdx.x & (columns - 1)), 1);
+        if (stopping)
+            return false;
         if (lane < columns) {
-            if (lane < rows)
-                add_release(counter(lane, blockIdx.x & (columns - 1)), 1);
             spin_for_cycles(settle_cycles);
-            auto met = [&] { return has_reached(load_acquire<device_scope>(polled), everyone); };
-            if (!wait_until(watchdog, "the other blocks in round", round, met))
-                atomicOr(&gave_up, 1U);
+            gave_up = !wait_until(watchdog, "the other blocks in round", round, [&] {
+                return has_reached(load_acquire<device_scope>(polled), everyone);
+            });
         }
         __syncthreads();
-        return !gave_up;
+        return true;
     }
 };
 
