@@ -25,8 +25,13 @@ static __global__ void calibrate(backoff_timer timer, uint32_t ns, bool timed, c
     using namespace gpusync;
     constexpr uint64_t sample_ns = 100000;
     constexpr uint32_t pauses_between_clock_reads = 8;
-    backoff pause =
-        timer == TIMER_NANOSLEEP ? backoff{.sleep_ns = ns} : backoff{.cycles = cycles_in(ns)};
+    // Not `a ? backoff{.sleep_ns = x} : backoff{.cycles = y}`: nvcc 13.0 then sets sleep_ns in
+    // both.
+    backoff pause = {};
+    if (timer == TIMER_NANOSLEEP)
+        pause.sleep_ns = ns;
+    else
+        pause.cycles = cycles_in(ns);
     uint64_t start = global_time_ns();
     uint64_t elapsed_ns = 0;
     uint32_t pauses = 0;

@@ -41,6 +41,15 @@ TEST(every_kind_of_backoff_passes)
     assert_all_pass("out", 16);
 }
 
+// A sleep ends on a tick of the timer, near 1024 or 2048 ns.
+TEST(a_spun_pause_lasts_as_long_as_was_asked)
+{
+    expect(0, RUN "stream/clock-backoff -a packets=10 -a pause=1400 -a timer=clock64");
+    double ns = member_number(json_object_get(saved_case("out", "clock-backoff"), "metrics"),
+                              "pause achieved ns");
+    assert_between(ns, 1300, 1600);
+}
+
 TEST(device_launches_outlast_the_pending_limit)
 {
     expect(0, RUN "stream/dynamic-launch -a packets=1024,10000 -a depth=2,64");
@@ -96,6 +105,7 @@ int main(void)
         IN_SANDBOX(both_transports_carry_16_bytes_and_16_mib),
         IN_SANDBOX(pinned_packets_are_read_once_in_slices),
         IN_SANDBOX(every_kind_of_backoff_passes),
+        IN_SANDBOX(a_spun_pause_lasts_as_long_as_was_asked),
         IN_SANDBOX(device_launches_outlast_the_pending_limit),
         IN_SANDBOX(what_does_not_fit_is_skipped_with_the_capacity),
         IN_SANDBOX(a_stall_shows_in_every_packet_that_it_delays),
