@@ -7,16 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum question { FASTEST, FASTEST_GUARANTEED, LOWEST_LATENCY, FEWEST_MISSES, QUESTIONS };
+enum question {
+    FASTEST,
+    FASTEST_GUARANTEED,
+    LOWEST_LATENCY,
+    FEWEST_MISSES,
+    BASELINE_KEEPS_UP,
+    QUESTIONS
+};
 
 static const char *const questions[] = {"fastest", "fastest guaranteed", "lowest latency",
-                                        "fewest misses"};
+                                        "fewest misses", "baseline keeps up"};
 
 // Neighbouring values of a swept axis, and the strategies that win or tie at every one of them.
 struct stretch {
     const struct row *first;
     const struct row *last;
-    json_t *winners; // each one's row number at `first`, under its label; the best first
+    json_t *winners;      // each one's row number at `first`, under its label; the best first
+    json_t *last_winners; // all of those at `last`
 };
 
 struct inquiry {
@@ -65,6 +73,8 @@ static json_t *winners_of(const struct inquiry *inquiry, const struct row *job,
     json_t *winners = json_object();
     for (int ties = 0; best && ties < 2; ties++) {
         for (const struct row *row = job; row < end; row++) {
+            if (question == BASELINE_KEEPS_UP && strcmp(row->strategy, section->baseline) != 0)
+                continue;
             AUTO_FREE char *label = row_label(section, row, NULL);
             if (ties ? intervals_overlap(score_of(inquiry, best, question),
                                          score_of(inquiry, row, question))
@@ -91,6 +101,8 @@ static bool extends(const struct inquiry *inquiry, struct stretch *stretch, cons
         return false;
     json_decref(stretch->winners);
     stretch->winners = json_incref(common);
+    json_decref(stretch->last_winners);
+    stretch->last_winners = json_incref(winners);
     stretch->last = job;
     return true;
 }
@@ -111,17 +123,33 @@ static char *describe_place(const struct inquiry *inquiry, const struct stretch 
     return place;
 }
 
-static char *describe_figure(const struct section *section, const struct row *row,
-                             enum question question)
+static void append_figure(char **text, const struct row *row, enum question question)
 {
     const json_t *deadline = json_object_get(row->result, "deadline");
-    if (question == FEWEST_MISSES)
-        return text_format("%lld of %lld over %lld us", member_integer(deadline, "misses"),
-                           member_integer(deadline, "count"), member_integer(deadline, "us"));
     double us = question == LOWEST_LATENCY ? row->latency.median : row->time.median;
-    return question == LOWEST_LATENCY
-               ? text_format("%.*f us p50", decimals_for(us), us)
-               : text_format("%.*f us/%s", decimals_for(us), us, section->datum);
+    if (question == FEWEST_MISSES)
+        text_append(text, " to ", "%lld", member_integer(deadline, "misses"));
+    else
+        text_append(text, " to ", "%.*f", decimals_for(us), us);
+}
+
+// At both ends of the stretch.
+static char *describe_figure(const struct section *section, const struct row *first,
+                             const struct row *last, enum question question)
+{
+    char *text = NULL;
+    append_figure(&text, first, question);
+    if (last != first)
+        append_figure(&text, last, question);
+    const json_t *deadline = json_object_get(last->result, "deadline");
+    if (question == FEWEST_MISSES)
+        text_append(&text, " ", "of %lld over %lld us", member_integer(deadline, "count"),
+                    member_integer(deadline, "us"));
+    else if (question == LOWEST_LATENCY)
+        text_append(&text, " ", "us p50");
+    else
+        text_append(&text, " ", "us/%s", section->datum);
+    return text;
 }
 
 // Takes over the stretch's winners. The figure and the file are the first winner's.
@@ -129,28 +157,25 @@ static void append_line(json_t *lines, const struct inquiry *inquiry, struct str
                         enum question question)
 {
     json_auto_t *winners = stretch.winners;
+    json_auto_t *last_winners = stretch.last_winners;
+    if (json_object_size(winners) == 0)
+        return;
     AUTO_FREE char *names = NULL;
-    const struct row *best = NULL;
     const char *label = NULL;
     json_t *number = NULL;
-    json_object_foreach (winners, label, number) {
+    json_object_foreach (winners, label, number)
         text_append(&names, ", ", "%s", label);
-        best = best ? best : &inquiry->section->rows[json_integer_value(number)];
-    }
-    if (!best)
-        return;
     if (json_object_size(winners) > 1)
         text_append(&names, " ", "(a tie)");
+    const char *best = json_object_iter_key(json_object_iter(winners));
+    const struct row *rows = inquiry->section->rows;
+    const struct row *first = &rows[member_integer(winners, best)];
     AUTO_FREE char *place = describe_place(inquiry, &stretch);
-    AUTO_FREE char *figure = describe_figure(inquiry->section, best, question);
-    if (stretch.last != stretch.first) {
-        AUTO_FREE char *value =
-            axis_value_text(json_object_get(stretch.first->axes, inquiry->along));
-        text_append(&figure, " at ", "%s", value);
-    }
-    json_array_append_new(lines,
-                          json_pack("{s:s, s:s, s:s, s:s*}", "where", place, "take", names,
-                                    "figure", figure, "read", member_text(best->result, "source")));
+    AUTO_FREE char *figure = describe_figure(inquiry->section, first,
+                                             &rows[member_integer(last_winners, best)], question);
+    json_array_append_new(lines, json_pack("{s:s, s:s, s:s, s:s*}", "where", place, "take", names,
+                                           "figure", figure, "read",
+                                           member_text(first->result, "source")));
 }
 
 static json_t *answer(const struct inquiry *inquiry, enum question question)
@@ -162,7 +187,7 @@ static json_t *answer(const struct inquiry *inquiry, enum question question)
         if (stretch.first && extends(inquiry, &stretch, *job, winners))
             continue;
         append_line(lines, inquiry, stretch, question);
-        stretch = (struct stretch){*job, *job, json_incref(winners)};
+        stretch = (struct stretch){*job, *job, json_incref(winners), json_incref(winners)};
     }
     append_line(lines, inquiry, stretch, question);
     return lines;
@@ -203,7 +228,7 @@ static int by_place(const void *first, const void *second, void *context)
 }
 
 static void add_lines(struct table *table, const struct section *section, const char *question,
-                      json_t *lines)
+                      json_t *lines, bool with_places)
 {
     size_t index = 0;
     json_t *line = NULL;
@@ -211,6 +236,8 @@ static void add_lines(struct table *table, const struct section *section, const 
         size_t row = table_add_row(table);
         table_set(table, row, "scenario", ALIGN_LEFT, "%s", section->scenario);
         table_set(table, row, "question", ALIGN_LEFT, "%s", question);
+        if (with_places)
+            table_set(table, row, "where", ALIGN_LEFT, "-");
         const char *heading = NULL;
         json_t *text = NULL;
         json_object_foreach (line, heading, text)
@@ -219,7 +246,7 @@ static void add_lines(struct table *table, const struct section *section, const 
     }
 }
 
-static void answer_section(struct table *table, const struct section *section)
+static void answer_section(struct table *table, const struct section *section, bool with_places)
 {
     json_auto_t *faulty = json_object();
     AUTO_FREE const struct row **jobs = allocate(section->count, sizeof(struct row *));
@@ -235,7 +262,8 @@ static void answer_section(struct table *table, const struct section *section)
 
     json_t *answers[QUESTIONS];
     for (enum question question = 0; question < QUESTIONS; question++)
-        answers[question] = answer(&inquiry, question);
+        answers[question] =
+            question != BASELINE_KEEPS_UP || inquiry.along ? answer(&inquiry, question) : NULL;
     bool same = json_equal(answers[FASTEST], answers[FASTEST_GUARANTEED]);
     if (!same && json_array_size(answers[FASTEST_GUARANTEED]) == 0)
         json_array_append_new(answers[FASTEST_GUARANTEED], json_pack("{s:s}", "take", "none"));
@@ -243,7 +271,7 @@ static void answer_section(struct table *table, const struct section *section)
         if (!same || question != FASTEST_GUARANTEED)
             add_lines(table, section,
                       same && question == FASTEST ? "fastest, and guaranteed" : questions[question],
-                      answers[question]);
+                      answers[question], with_places);
         json_decref(answers[question]);
     }
 }
@@ -251,7 +279,10 @@ static void answer_section(struct table *table, const struct section *section)
 struct table answer_table(struct sections sections)
 {
     struct table table = table_new(0);
+    bool any_swept = false;
     for (size_t i = 0; i < sections.count; i++)
-        answer_section(&table, &sections.items[i]);
+        any_swept |= longest_sweep(&sections.items[i]) != NULL;
+    for (size_t i = 0; i < sections.count; i++)
+        answer_section(&table, &sections.items[i], any_swept);
     return table;
 }

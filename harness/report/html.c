@@ -23,6 +23,7 @@ static const char page_head[] =
     ".aside { color: #59636e; margin: .3rem 0 } .scroll { overflow-x: auto; margin: 1rem 0 }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }\n"
     "th, td { padding: .25rem .55rem; text-align: left; border-bottom: 1px solid #e3e6ea }\n"
+    "th { white-space: normal; vertical-align: bottom }\n"
     ".number { text-align: right } .group td { border-top: 2px solid #8c959f }\n"
     ".best { font-weight: 600; background: #eef7ee } .finding { background: #fdeeee }\n"
     ".answer { background: #f3f7fb; border-left: 4px solid #0072b2; padding: .4rem .6rem }\n"

@@ -28,9 +28,11 @@ static char *unused_file_name(const struct gallery *gallery, const char *scenari
 {
     AUTO_FREE char *stem =
         text_format("%.*s-%.*s", MOST_NAME_BYTES, scenario, MOST_NAME_BYTES, kind);
-    for (char *at = stem; *at; at++)
-        if (!isalnum((unsigned char)*at) && (*at != '-' || at == stem))
-            *at = *at == ' ' && at > stem ? '-' : '_';
+    char *end = stem;
+    for (const char *at = stem; *at; at++)
+        if (isalnum((unsigned char)*at) || (end > stem && end[-1] != '-'))
+            *end++ = isalnum((unsigned char)*at) ? *at : '-';
+    *end = '\0';
     char *name = text_format("%s", stem);
     for (int copy = 2; json_object_get(gallery->taken, name); copy++) {
         free(name);

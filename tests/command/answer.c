@@ -32,14 +32,22 @@ TEST(the_answer_says_where_the_winner_changes)
     put_sweep("a", "A",
               "spin 1 2 30  graph 5 6 7  gate 9 9 7.1  flaky 0.1 0.1 0  broken/x 0.1 0.1 0.1");
     assert_contains(report("a"),
-                    "| s | fastest | size=1 to 4 | spin | 1.00 us/datum at 1 | spin.cu |\n"
+                    "| s | fastest | size=1 to 4 | spin | 1.00 to 2.00 us/datum | spin.cu |\n"
                     "| s | fastest | size=16 | graph, gate (a tie) | 7.00 us/datum | graph.cu |\n"
-                    "| s | fastest guaranteed | size=1 to 16 | graph | 5.00 us/datum at 1 | "
+                    "| s | fastest guaranteed | size=1 to 16 | graph | 5.00 to 7.00 us/datum | "
                     "graph.cu |\n\n## s");
     put_sweep("a", "A", "graph 1 1 1");
     assert_contains(report("a"), "| fastest, and guaranteed | size=1 to 16 | graph |");
     put_sweep("a", "A", "spin 1 1 1");
     assert_contains(report("a"), "| fastest guaranteed | - | none |");
+}
+
+TEST(it_says_from_where_the_baseline_will_do)
+{
+    put_sweep("a", "A", "spin 1 2 7  graph 5 6 7.1");
+    expect(0, "sed -i 's/\"format/\"scenarios\": {\"s\": {\"baseline\": \"graph\"}}, &/' a");
+    assert_contains(report("a"),
+                    "| s | baseline keeps up | size=16 | graph | 7.10 us/datum | graph.cu |");
 }
 
 TEST(several_files_stand_side_by_side)
@@ -82,6 +90,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_answer_says_where_the_winner_changes),
+        IN_SANDBOX(it_says_from_where_the_baseline_will_do),
         IN_SANDBOX(several_files_stand_side_by_side),
         IN_SANDBOX(deadlines_add_up_over_repetitions),
         IN_SANDBOX(disturbed_repetitions_are_flagged_and_kept),
