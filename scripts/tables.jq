@@ -1,6 +1,6 @@
 def figure:
-  if . == null then "" else
-    pow(10; [2 - (log10 | floor), 0] | max) as $scale | (. * $scale | round) / $scale | tostring
+  if . == null then "" elif . == 0 then "0" else
+    pow(10; [2 - (fabs | log10 | floor), 0] | max) as $scale | (. * $scale | round) / $scale | tostring
   end;
 def line: "| " + join(" | ") + " |";
 def table($head): ($head | line), ($head | map("---") | line), (.[] | line), "";
@@ -11,16 +11,24 @@ def us: .us_per_datum.median;
 def name: "`\(.strategy)`" + (if .other_contract then " (\(.other_contract))" else "" end);
 def us_of($strategy; condition): first(.cases[] | select(.strategy == $strategy and (.axes | condition)) | us);
 
-def by_blocks($scenario):
-  command,
-  (passes($scenario) | (map(.axes.blocks) | unique) as $sizes
-   | group_by(.strategy) | sort_by(.[0] | us)
-   | map([.[0] | name] + map(us | figure)) | table(["Strategy"] + ($sizes | map("\(.) blocks"))));
+def p50: .latency_us.p50;
+def case($scenario; $strategy; condition): first(passes($scenario)[] | select(.strategy == $strategy and (.axes | condition)));
+def case($scenario; $strategy): case($scenario; $strategy; true);
+
+# A row for each strategy, and a column for each value of the axis.
+def along($scenario; $axis; heading; cell):
+  passes($scenario) | (map(.axes[$axis]) | unique) as $values
+  | group_by(.strategy) | sort_by(.[0] | us)
+  | map(. as $cases | [.[0] | name] + ($values | map(. as $value | first(($cases[] | select(.axes[$axis] == $value) | cell), ""))))
+  | table(["Strategy"] + ($values | map(heading)));
+
+def by_blocks($scenario): command, along($scenario; "blocks"; "\(.) blocks"; us | figure);
+def bytes: if . >= 1048576 then "\(. / 1048576) MiB" elif . >= 1024 then "\(. / 1024) KiB" else "\(.) B" end;
 
 def with_latency($scenario; $datum):
   passes($scenario) | fastest_first
-  | map([name, (us | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), .progress])
-  | table(["Strategy", "us/\($datum)", "p50 us", "p99 us", "Progress"]);
+  | map([name, (us | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), (.host_us_per_datum | select($scenario == "stream") | figure), .progress])
+  | table(["Strategy", "us/\($datum)", "p50 us", "p99 us", ("Host us" | select($scenario == "stream")), "Progress"]);
 
 def verdict_of($control):
   [.cases[] | select(.source == $control and .verdict != "pass" and .verdict != "skipped")]
@@ -31,18 +39,66 @@ def verdict_of($control):
     else "**\(.[0].verdict)**" + (if .[0].seconds then " in \(.[0].seconds * 10 | ceil / 10) s" else "" end)
     end;
 
-$usual[0] as $run | $barrier_blocks[0] as $blocks | $barrier_applications[0] as $applications |
+# The runs of each GPU by name. A run that the first GPU lacks comes from the next.
+(reduce inputs as $file ({}; (input_filename | split("/")) as $path | .[$path[1]][if $path | length > 3 then $path[2] else "usual" end] = $file))
+  as $gpus | [$folders | split(" ")[] | $gpus[ltrimstr("results/")]] as $measured | ($folders | split(" ")[0]) as $folder
+| ($measured + [$gpus.simulator] | reverse | add) as $runs
+| $runs.usual as $run | $runs["barrier-blocks"] as $blocks | $runs["barrier-applications"] as $applications
+| def plot($name; $title): "![\($title)](../\($folder)/\($name).png)", "";
 "# Results", "",
 "<!-- scripts/tables writes this page from the files in results/. -->", "",
 "Measured on an \($run.environment.gpu), driver \($run.environment.driver), toolkit \($run.environment.toolkit), by `scripts/measure \($folder)`.",
-"Times are medians in microseconds; the intervals and plots are in [\($folder)/](../\($folder)), and [Method](method.md) says how they are taken.",
-"A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, and \($run.floors_us.block_to_block | figure) us from block to block.", "",
+"Times are medians in microseconds; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
+"A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, and \($run.floors_us.block_to_block | figure) us from block to block.",
+(if any($run.cases[]; .strategy == "clock-backoff") then empty else
+  "`clock-backoff` is published only with `timer=nanosleep`. Its `clock64` cases have been taken out of these files, since they slept where they should have spun."
+ end), "",
+
+"## The fast paths on each GPU", "",
+"Each ratio is within one run. Those of `stream` depend as much on the host's processor as on the GPU.", "",
+([["`stream/tagged`: p50 latency over the floor", ($measured[].usual | (case("stream"; "tagged") | p50) / .floors_us.host_round_trip)],
+  ["`stream/tagged`: p99 latency over the floor", ($measured[].usual | case("stream"; "tagged").latency_us.p99 / .floors_us.host_round_trip)],
+  ["`stream/tagged` at depth 16: times as fast as `relaunch`", ($measured[]["stream-depth"] | (case("stream"; "relaunch") | us) / (case("stream"; "tagged") | us))],
+  ["`stream/grid-sync`, 16 MiB pinned and read once: % of `cudaMemcpyAsync`", ($measured[]["stream-pinned"] | case("stream"; "grid-sync").metrics["% of memcpy"])],
+  ((["one block an SM", 0], ["full occupancy", -1]) as [$size, $at]
+   | def gain($strategy): ([.cases[].axes.blocks] | unique[$at]) as $count | us_of("grid-sync"; .blocks == $count) / us_of($strategy; .blocks == $count);
+     ["`barrier/sharded` at \($size): times as fast as `grid-sync`", ($measured[]["barrier-blocks"] | gain("sharded"))],
+     ["`barrier/dataflow` at \($size): the same, on `stencil`", ($measured[]["barrier-stencil"] | gain("dataflow"))]),
+  ["`queue/warp-roles`: times as many items as `events`", ($measured[].usual | (case("queue"; "events") | us) / (case("queue"; "warp-roles") | us))],
+  ["`queue/warp-roles`: times lower latency than `events`", ($measured[].usual | (case("queue"; "events") | p50) / (case("queue"; "warp-roles") | p50))],
+  ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("delegation"; true))]]
+ | map([.[0]] + (.[1:] | map(figure))) | table([""] + [$measured[].usual.environment.gpu])),
+($runs["stream-depth", "stream-pinned"] | command),
 
 "## stream", "", ($run | with_latency("stream"; "packet")),
 
+"### Against packet size", "", "p50 latency:", "",
+($runs["stream-sizes"] | command, (.cases |= map(select(.axes.events | log2 % 4 == 0)) | along("stream"; "events"; . * 16 | bytes; p50 | figure))),
+plot("stream-sizes/stream-latency-by-events"; "Latency against packet size"),
+
+"### Against work", "", "p50 latency:", "",
+($runs["stream-work"] | command, along("stream"; "work"; "\(. / 1000) us"; p50 | figure)),
+plot("stream-work/stream-latency-by-work"; "Latency against work"),
+
+"### Against offered rate", "", "p50 latency, and the share of packets that missed the deadline. Past a strategy's capacity the backlog only grows.", "",
+($runs["stream-rates"] | command, along("stream"; "rate"; "\(. / 1000) kHz"; "\(p50 | figure) (\(1000 * .deadline.misses / .deadline.count | round / 10)%)")),
+plot("stream-rates/stream-latency-by-rate"; "Latency against offered rate"),
+($runs["stream-stall"] | "A stall of the host shows in every packet that it delays: in `\(.environment.command)`, the longest run of misses was \(case("stream"; "tagged").deadline.longest_run) packets for `tagged` and \(case("stream"; "relaunch").deadline.longest_run) for `relaunch`.", ""),
+
+"### The cost of waiting", "", "p50 latency beside a competitor, and the throughput that the competitor lost:", "",
+($runs["stream-competitor"] | command,
+ along("stream"; "competitor"; .; (p50 | figure) + (.metrics["competitor lost %"] | if . then " (\(. * 10 | round / 10 + 0)%)" else "" end))),
+"The backoff trade-off:", "",
+($runs["stream-backoff"] | command,
+ (.cases | group_by(.axes.pause) | map((INDEX(.axes.pollers)) as $by
+    | [(.[0].axes.pause / 1000 | tostring), ($by.one.metrics["pause achieved ns"] / 1000 | figure),
+       ($by.one, $by.all | (p50 | figure), "\(.metrics["competitor lost %"] * 10 | round / 10)%")])
+  | table(["Pause asked, us", "Achieved", "One block polls: p50", "Competitor lost", "All poll: p50", "Competitor lost"]))),
+plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss against the pause"),
+
 "## barrier", "", "us/round on `exchange`:", "", ($blocks | by_blocks("barrier")),
-"![us/round against blocks](../\($folder)/barrier-blocks/barrier-time-by-blocks.png)", "",
-"us/round on `stencil`:", "", ($barrier_stencil[0] | by_blocks("barrier")),
+plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
+"us/round on `stencil`:", "", ($runs["barrier-stencil"] | by_blocks("barrier")),
 "### Beside Xiao and Feng", "",
 "Their lock-free barrier is `flag-array`, and their explicit and implicit CPU synchronization are `relaunch`, awaited and queued.",
 "Their figures are from the abstract of the 2010 paper. Here the three applications have one element a thread, so a round is",
@@ -63,14 +119,14 @@ $usual[0] as $run | $barrier_blocks[0] as $blocks | $barrier_applications[0] as 
 ($run | passes("lock") | fastest_first
  | map([name, (us | figure), (.metrics["longest wait us"] | figure), "\(.metrics["fewest jobs"]) to \(.metrics["most jobs"])"])
  | table(["Strategy", "us/job", "Longest wait us", "Jobs a block"])),
-"us/job on `counter`:", "", ($lock_counter[0] | by_blocks("lock")),
+"us/job on `counter`:", "", ($runs["lock-counter"] | by_blocks("lock")),
 
 "## Which check catches what", "",
-(if all($stress[0].cases[], $sanitize[0].cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),
-"Every sound strategy passed `\($stress[0].environment.command)`, with \([$stress[0].cases[].checked] | add / 1e6 | floor) million data in all, and `\($sanitize[0].environment.command)` under every tool that supports it.", "",
+(if all($runs.stress.cases[], $runs.sanitize.cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),
+"Every sound strategy passed `\($runs.stress.environment.command)`, with \([$runs.stress.cases[].checked] | add / 1e6 | floor) million data in all, and `\($runs.sanitize.environment.command)` under every tool that supports it.", "",
 "Each control under a plain run, stress on the GPU, all four sanitizer tools, and the simulator. A sanitizer column that says",
 "\"the run itself\" means that no tool objected, and the scenario's own check did.", "",
-(($controls_run, $controls_stress, $controls_sanitize, $controls_sim)[0] | "- `\(.environment.command)`"), "",
-([$controls_sim[0].cases[] | .source as $control
-  | ["`\(.scenario)/\(.strategy)`"] + [($controls_run, $controls_stress, $controls_sanitize, $controls_sim)[0] | verdict_of($control)]]
+($runs["controls-run", "controls-stress", "controls-sanitize", "controls"] | "- `\(.environment.command)`: \(.environment.gpu), \(.environment.date[:10])"), "",
+([$runs.controls.cases[] | .source as $control
+  | ["`\(.scenario)/\(.strategy)`"] + [$runs["controls-run", "controls-stress", "controls-sanitize", "controls"] | verdict_of($control)]]
  | table(["Control", "Plain run", "GPU stress", "compute-sanitizer", "Simulator"]))
