@@ -100,6 +100,26 @@ static void run_alone(struct sweep *sweep, struct record *record)
     }
 }
 
+// False if the report comes again for none of them, and so all stay under suspicion.
+static bool find_culprit(struct sweep *sweep, struct record **batch, size_t count,
+                         const char *report, const char *log_name)
+{
+    bool found = is_the_tools_refusal(report);
+    for (size_t i = 0; i < count && !interrupted(); i++) {
+        run_alone(sweep, batch[i]);
+        found |= verdict_is_finding(batch[i]->verdict);
+    }
+    if (found || interrupted())
+        return true;
+    AUTO_FREE char *message = text_format(
+        "%s objected to one of %zu cases in one process, but to none alone:\n  %s\n  log: %s",
+        batch[0]->tool, count, report, log_name);
+    for (size_t i = 0; i < count; i++)
+        if (batch[i]->verdict == VERDICT_PASS)
+            record_overrule(batch[i], VERDICT_INCONCLUSIVE, message);
+    return false;
+}
+
 // A tool gives its verdict only when its target ends, and takes a second to start. So the cases
 // that should be clean share a process, and run one by one only if it has something to say.
 static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
@@ -112,11 +132,17 @@ static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
             batch[count++] = record;
     if (count < 2 || interrupted())
         return;
-    AUTO_FREE char *log = text_format("%s/%s.log", sweep->settings.folder, tool);
-    if (run_together(sweep, batch, count, log) != 0 || interrupted())
-        for (size_t i = 0; i < count; i++)
+    AUTO_FREE char *name =
+        text_format("%s-from-%zu.log", tool, (size_t)(batch[0] - sweep->records) + 1);
+    AUTO_FREE char *log = text_format("%s/%s", sweep->settings.folder, name);
+    bool clean = run_together(sweep, batch, count, log) == 0 && !interrupted();
+    AUTO_FREE char *report = clean ? NULL : first_report(log);
+    // Where the tool has nothing to add, a case's own finding stands: it may not come again.
+    for (size_t i = 0; i < count && !clean; i++)
+        if (report || !verdict_is_finding(batch[i]->verdict))
             record_forget(batch[i]);
-    unlink(log);
+    if (!report || find_culprit(sweep, batch, count, report, name))
+        unlink(log);
 }
 
 void sweep_sanitize(struct sweep *sweep)

@@ -1,7 +1,7 @@
 // The supervisor's side of `sanitize` and of stress on a GPU, with the toy worker and a mock tool.
 #include "testing.h"
 
-// Its racecheck objects to any process that ran `twin`.
+// Its racecheck objects to any process that ran `twin`, and WITH too if that is set.
 static void install_mock_sanitizer(void)
 {
     put_file("mock",
@@ -9,7 +9,7 @@ static void install_mock_sanitizer(void)
              "[ $1 = --version ] && exit\n"
              "log=${3#*=}; rm -f visits; echo '========= COMPUTE-SANITIZER' >$log\n"
              "\"${@: -1}\"\n"
-             "[ $2 = racecheck ] && grep -q twin visits || exit 0\n"
+             "[ $2 = racecheck ] && grep -q twin visits && grep -q \"$WITH\" visits || exit 0\n"
              "echo ========= ${REPORT:-Error: Race reported in toy.cu:7} >>$log; exit 99\n");
     expect(0, "chmod +x mock && mv mock ../bin/compute-sanitizer");
 }
@@ -28,6 +28,19 @@ TEST(a_finding_is_put_down_to_its_own_case_and_tool)
     assert_contains(out, "toy/twin: race: Error: Race reported in toy.cu:7");
     assert_string_equal(expect(0, "ls out").out, "racecheck-10.log\nresults.json\n");
     assert_lacks(contents("out/results.json"), "us_per_datum");
+}
+
+TEST(a_finding_that_does_not_come_again_is_no_pass)
+{
+    install_mock_sanitizer();
+    const char *out = expect(3, "WITH=quick toy-gpusync sanitize --tool racecheck -o out").out;
+    assert_contains(out, "toy/twin: inconclusive: racecheck objected to one of 3 cases");
+    assert_contains(out, "Race reported in toy.cu:7");
+    assert_contains(contents("out/racecheck-from-1.log"), "Race reported in toy.cu:7");
+
+    out = expect(1, "touch fail-once && toy-gpusync sanitize --tool memcheck").out;
+    assert_contains(out, "toy/twin: wrong: only this once");
+    assert_lacks(out, "inconclusive");
 }
 
 TEST(only_the_tools_own_refusal_is_a_skip)
@@ -69,6 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_finding_is_put_down_to_its_own_case_and_tool),
+        IN_SANDBOX(a_finding_that_does_not_come_again_is_no_pass),
         IN_SANDBOX(only_the_tools_own_refusal_is_a_skip),
         IN_SANDBOX(a_timeout_ends_the_tool_and_its_target),
         IN_SANDBOX(a_missing_tool_is_no_answer),

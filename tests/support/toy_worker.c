@@ -63,6 +63,12 @@ static void go_wrong_late(struct trial *trial)
         trial_fail(trial, VERDICT_WRONG, "expected 1, got 2");
 }
 
+static void go_wrong_if_asked(struct trial *trial)
+{
+    if (unlink("fail-once") == 0)
+        trial_fail(trial, VERDICT_WRONG, "only this once");
+}
+
 static void crash(struct trial *trial)
 {
     (void)trial;
@@ -86,7 +92,7 @@ static const struct toy toys[] = {
     {{"slow", "The baseline", PROGRESS_GUARANTEED}, 4000},
     {{"quick", "The winner", .axes = (const struct axis[]){{"knob", "its own", 0, 0, 0, 9}, {0}}},
      1000},
-    {{"twin", "As quick"}, 1002},
+    {{"twin", "As quick"}, 1002, go_wrong_if_asked},
     {{"needy", "Needs what the device lacks", .needs = FEATURE_DYNAMIC_PARALLELISM}, 1},
     {{"broken/late", "Wrong in its third repetition", .caught_as = CAUGHT_AS_WRONG},
      1,
