@@ -34,7 +34,8 @@ static const char page_head[] =
 
 static const char page_foot[] =
     "<p class=\"aside\">Times are in microseconds, and are given only for output that matched the "
-    "CPU's. <b>=</b> marks a tie: the 95% intervals overlap. Progress is <i>guaranteed</i> where "
+    "reference. <b>=</b> marks a tie: the 95% intervals overlap. Progress is <i>guaranteed</i> "
+    "where "
     "CUDA promises it, and <i>in practice</i> where it only happens to work. <i>host us</i> is the "
     "CPU time that a datum takes to hand over.</p>\n</html>\n";
 

@@ -189,7 +189,8 @@ static void plot_sweep(struct gallery *gallery, const struct section *section,
         json_object_set_new(series, label, json_true());
         write_line(lines.file, section, row, axis, job, measure, places);
     }
-    const char *meaning = member_text(json_object_get(section->about, "axes"), axis);
+    const char *owner = section_shares_axis(section, axis) ? "axes" : "strategy_axes";
+    const char *meaning = member_text(json_object_get(section->about, owner), axis);
     AUTO_FREE char *x_label =
         text_format("%s%s%s", axis, meaning ? ": " : "", meaning ? meaning : "");
     AUTO_FREE char *title = text_format("%s against %s", measure.name, axis);

@@ -16,14 +16,20 @@ json_t *results_new(json_t *environment)
                      false, "environment", environment, "floors_us", "scenarios", "cases");
 }
 
+static json_t *meanings_of(const struct axis *axes)
+{
+    json_t *meanings = json_object();
+    FOR_EACH_AXIS (axis, axes)
+        json_object_set_new(meanings, axis->name, json_string(axis->summary));
+    return meanings;
+}
+
 void results_add_scenario(json_t *results, const struct record *floor)
 {
     const struct scenario_entry *scenario = floor->planned.strategy->scenario;
     json_t *about = json_copy(scenario->about);
-    json_t *axes = json_object();
-    FOR_EACH_AXIS (axis, scenario->axes)
-        json_object_set_new(axes, axis->name, json_string(axis->summary));
-    json_object_set_new(about, "axes", axes);
+    json_object_set_new(about, "axes", meanings_of(scenario->axes));
+    json_object_set_new(about, "strategy_axes", json_object());
     json_object_del(about, "most_traced_bytes");
     json_object_set_new(json_object_get(results, "scenarios"), scenario->name, about);
 
@@ -32,8 +38,12 @@ void results_add_scenario(json_t *results, const struct record *floor)
         json_object_set_new(floors, member_text(about, "floor"), json_real(record_floor_us(floor)));
 }
 
-void results_add_case(json_t *results, json_t *result)
+void results_add_case(json_t *results, const struct strategy_entry *strategy, json_t *result)
 {
+    json_t *about =
+        json_object_get(json_object_get(results, "scenarios"), strategy->scenario->name);
+    json_object_update_missing_new(json_object_get(about, "strategy_axes"),
+                                   meanings_of(strategy->about.axes));
     json_array_append_new(json_object_get(results, "cases"), result);
 }
 

@@ -10,7 +10,7 @@ json_t *results_new(json_t *environment);
 // Describes the scenario that this floor belongs to, with the floor if it was measured.
 void results_add_scenario(json_t *results, const struct record *floor);
 // Takes over `result`.
-void results_add_case(json_t *results, json_t *result);
+void results_add_case(json_t *results, const struct strategy_entry *strategy, json_t *result);
 
 bool results_save(const json_t *results, const char *folder);
 // A copy rounded as the file is, so that a report drawn now and one drawn later agree.

@@ -68,7 +68,7 @@ static json_t *sweep_to_json(const struct sweep *sweep, const char *inputs)
             results_add_scenario(results, &sweep->floors[i]);
     for (size_t i = 0; i < sweep->count; i++)
         if (record_has_verdict(&sweep->records[i]))
-            results_add_case(results,
+            results_add_case(results, sweep->records[i].planned.strategy,
                              record_to_json(&sweep->records[i], sweep->backend->name, inputs));
     return results;
 }

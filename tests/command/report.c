@@ -17,6 +17,8 @@ TEST(a_sweep_gets_every_plot_in_one_page)
     expect(0, "for plot in comparison latency time-by-size latency-by-size time-by-colour "
               "time-by-knob; do grep -q quick again/toy-$plot.svg && "
               "head -c 4 again/toy-$plot.png | grep -q PNG || exit; done");
+    assert_contains(contents("again/toy-time-by-size.svg"), "size: how big");
+    assert_contains(contents("again/toy-time-by-knob.svg"), "knob: its own");
     assert_string_equal(expect(0, "grep -c 'src=\"data:image/svg' again/report.html").out, "11\n");
     assert_string_equal(expect(0, "grep -c -e src= -e href=\\\" again/report.html").out, "11\n");
 }
