@@ -35,7 +35,9 @@ GPUSYNC_PURE const uint32_t *exchange_input(const struct barrier_job *job, uint3
 
 GPUSYNC_PURE void exchange_step(const struct barrier_job *job, uint32_t round, uint32_t index)
 {
-    words_before(job, round + 1)[index] = next_word(*exchange_input(job, round, index), index);
+    // Two lines, so that a race names its read and its write apart.
+    uint32_t partners_word = *exchange_input(job, round, index);
+    words_before(job, round + 1)[index] = next_word(partners_word, index);
 }
 
 // Not a plain sum: a difference that spreads both ways round the ring would meet itself and cancel.

@@ -61,7 +61,9 @@ TEST(without_its_acquire_the_example_barrier_races_at_named_lines)
     assert_contains(out, "no acquire");
     const char *first = strstr(out, "at   bench/barrier/steps.h:");
     assert_non_null(first);
-    assert_contains(first + 1, "at   bench/barrier/steps.h:");
+    const char *second = strstr(first + 1, "at   bench/barrier/steps.h:");
+    assert_non_null(second);
+    assert_memory_not_equal(first, second, strcspn(first, "\n"));
     assert_lacks(contents("out/results.json"), getenv("SANDBOX"));
     assert_lacks(expect(1, "%s", strstr(out, "replay: ") + strlen("replay: ")).err, "Compiling");
 }
