@@ -109,6 +109,14 @@ TEST(a_finding_replays_exactly)
                         member_text(first, "message"));
 }
 
+// Each process has its memory at other addresses. The counts of polls show any change of schedule.
+TEST(a_seed_gives_the_same_schedules_in_every_process)
+{
+    const char *first = expect(0, STRESS "--schedules 3").out;
+    assert_contains(first, "polls");
+    assert_string_equal(expect(0, STRESS "--schedules 3").out, first);
+}
+
 TEST(run_without_a_gpu_gives_counts_and_no_time)
 {
     struct outcome outcome = expect(0, "CUDA_VISIBLE_DEVICES= gpusync run stream -o out");
@@ -139,6 +147,7 @@ int main(void)
         IN_SANDBOX(every_control_is_caught_from_several_seeds),
         IN_SANDBOX(a_control_that_escapes_fails_the_run),
         IN_SANDBOX(a_finding_replays_exactly),
+        IN_SANDBOX(a_seed_gives_the_same_schedules_in_every_process),
         IN_SANDBOX(run_without_a_gpu_gives_counts_and_no_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

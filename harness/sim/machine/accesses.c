@@ -128,7 +128,7 @@ static void poll(struct location *location, bool would_change)
     bool in_vain = !would_change && store_was_seen(newest, &current->actor);
     current->spin.address = in_vain ? location->address : 0;
     current->spin.value = newest->value;
-    parking_poll(location->address, in_vain);
+    parking_poll(location->word->subject, in_vain);
 }
 
 // A replay follows the tape: its repairs change what may be missed, and the schedule must not move.
@@ -176,7 +176,7 @@ static const struct store *load(struct location *location)
     check_atomic(location, ATOMIC_READ);
     // Having missed a value, the thread must look again before it may be parked.
     if (store != newest)
-        current->spin.anchor = 0;
+        current->spin.anchor = NO_SUBJECT;
     return store;
 }
 
@@ -193,7 +193,7 @@ static void commit(const struct location *location, uint64_t value, bool continu
     count_host_access(location->space);
     schedule->counts.fences += current->block && order_releases(location->access.order);
     if (changes)
-        parking_changed(location->address);
+        parking_changed(location->word->subject);
 }
 
 static void prepare_store(struct location *location)

@@ -1,6 +1,7 @@
 #include "sim/machine/memory.h"
 
 #include "sim/machine/entry.h"
+#include "sim/machine/parking.h"
 #include "sim/machine/schedule.h"
 #include "sim/model/arena.h"
 
@@ -82,8 +83,10 @@ struct word *memory_word(uintptr_t address, enum space space)
                        ? UINT64_C(1) << 63 | (uint64_t)current->actor.block << 32 | shared_index
                        : address / 4;
     void **place = map_place(&words, key);
-    if (!*place)
-        *place = ARENA_NEW(struct word);
+    if (!*place) {
+        struct word *word = *place = ARENA_NEW(struct word);
+        word->subject = FIRST_WORD_SUBJECT + (uint32_t)words.count;
+    }
     if (space == SPACE_SHARED)
         shared_touch(address);
     return *place;

@@ -28,6 +28,7 @@ struct allocation {
 struct word {
     struct word_history history;
     struct store *newest;
+    uint32_t subject; // for parking
 };
 
 // Fresh memory holds rubbish, as a GPU's may.

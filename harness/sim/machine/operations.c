@@ -4,8 +4,6 @@
 #include "sim/machine/threads.h"
 #include "sim/model/arena.h"
 
-const char operations_finished;
-
 struct follower {
     struct operation *operation;
     struct follower *next;
@@ -58,7 +56,7 @@ void operation_finish(struct operation *operation, const struct clock *clock)
 {
     operation->clock = clock_join(clock, operation->clock);
     operation->finished = true;
-    parking_changed((uintptr_t)&operations_finished);
+    parking_changed(SUBJECT_OPERATIONS);
     for (const struct follower *at = operation->followers; at; at = at->next) {
         at->operation->clock = clock_join(operation->clock, at->operation->clock);
         operation_submit(at->operation);

@@ -17,9 +17,6 @@ struct operation {
     struct operation *next_to_start;
 };
 
-// Its address is what a thread polls while it asks whether any has finished.
-extern const char operations_finished;
-
 // It starts no sooner than operation_submit.
 struct operation *operation_new(void (*start)(struct operation *), void *payload);
 // `earlier` may be NULL.

@@ -16,16 +16,16 @@ static struct thread **parked;
 static uint32_t parked_count;
 static uint64_t earliest_wake = UINT64_MAX;
 static uint64_t vain_wakes;
-static uint64_t changed_at[64]; // in steps, by the hash of an address
+static uint64_t changed_at[64]; // in steps, by the hash of a subject
 
 uint64_t virtual_ns(void)
 {
     return now;
 }
 
-static int hash_of(uintptr_t address)
+static int hash_of(uint32_t subject)
 {
-    return (int)(address / 4 * 0x9e3779b97f4a7c15U >> 58);
+    return (int)(subject * 0x9e3779b97f4a7c15U >> 58);
 }
 
 static void wake_those(uint64_t watching, uint64_t due_by)
@@ -68,34 +68,34 @@ static bool watched_has_changed(const struct spin *spin)
     return false;
 }
 
-static void begin_lap(struct spin *spin, uintptr_t address, uint32_t limit)
+static void begin_lap(struct spin *spin, uint32_t subject, uint32_t limit)
 {
-    spin->anchor = address;
-    spin->watched = UINT64_C(1) << hash_of(address);
+    spin->anchor = subject;
+    spin->watched = UINT64_C(1) << hash_of(subject);
     spin->lap_began = schedule_steps;
     spin->lap_length = 0;
     spin->lap_limit = limit;
 }
 
-// A loop may poll any number of addresses. Brent's cycle finding tells when it has been round them.
-void parking_poll(uintptr_t address, bool in_vain)
+// A loop may poll any number of subjects. Brent's cycle finding tells when it has been round them.
+void parking_poll(uint32_t subject, bool in_vain)
 {
     struct spin *spin = &current->spin;
     if (!in_vain || spin->group_progress != current->group->progress) {
         spin->group_progress = current->group->progress;
         spin->naps = 0;
-        begin_lap(spin, address, 1);
-    } else if (address != spin->anchor) {
-        spin->watched |= UINT64_C(1) << hash_of(address);
+        begin_lap(spin, subject, 1);
+    } else if (subject != spin->anchor) {
+        spin->watched |= UINT64_C(1) << hash_of(subject);
         if (++spin->lap_length > spin->lap_limit)
-            begin_lap(spin, address, 2 * spin->lap_limit);
+            begin_lap(spin, subject, 2 * spin->lap_limit);
     } else {
         if (watched_has_changed(spin))
             thread_yield();
         else
             park((uint64_t)FIRST_NAP_NS << MIN(spin->naps, MOST_DOUBLINGS), "a change");
         spin->naps++;
-        begin_lap(spin, address, spin->lap_limit);
+        begin_lap(spin, subject, spin->lap_limit);
         return;
     }
     thread_yield();
@@ -107,10 +107,10 @@ void parking_progress(void)
     current->group->progress++;
 }
 
-void parking_changed(uintptr_t address)
+void parking_changed(uint32_t subject)
 {
-    changed_at[hash_of(address)] = schedule_steps;
-    wake_those(UINT64_C(1) << hash_of(address), 0);
+    changed_at[hash_of(subject)] = schedule_steps;
+    wake_those(UINT64_C(1) << hash_of(subject), 0);
     parking_progress();
 }
 

@@ -19,9 +19,9 @@ enum thread_state { THREAD_READY, THREAD_PARKED, THREAD_BLOCKED, THREAD_DONE };
 // Kept by parking.c.
 struct spin {
     uint64_t wake_at;
-    uint64_t watched; // a bit for each hash of an address that it polls
+    uint64_t watched; // a bit for each hash of a subject that it polls
     uint64_t lap_began;
-    uintptr_t anchor;
+    uint32_t anchor;
     uint32_t lap_length;
     uint32_t lap_limit;
     uint32_t naps;

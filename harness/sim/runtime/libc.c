@@ -63,8 +63,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 uint64_t sim_clock_ns(void)
 {
     SIM_ENTRY;
-    static const char clock_address;
-    parking_poll((uintptr_t)&clock_address, true);
+    parking_poll(SUBJECT_CLOCK, true);
     return virtual_ns();
 }
 

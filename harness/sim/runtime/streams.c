@@ -139,7 +139,7 @@ static struct operation *outstanding(cudaStream_t stream)
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
     SIM_ENTRY;
-    parking_poll((uintptr_t)&operations_finished, true);
+    parking_poll(SUBJECT_OPERATIONS, true);
     return operation_query(outstanding(stream)) ? cudaSuccess : cudaErrorNotReady;
 }
 
@@ -221,7 +221,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaEventQuery(cudaEvent_t event)
 {
     SIM_ENTRY;
-    parking_poll((uintptr_t)&operations_finished, true);
+    parking_poll(SUBJECT_OPERATIONS, true);
     return operation_query(event->recorded) ? cudaSuccess : cudaErrorNotReady;
 }
 
