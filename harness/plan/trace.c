@@ -194,11 +194,20 @@ static bool read_arrival(struct reader *reader, struct fields fields)
     return true;
 }
 
+// Such a cell is no comment. Any line may ask, which is too often for `matches`.
+static bool is_spreadsheet_error(const char *text)
+{
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (strncasecmp(text, errors[i], strlen(errors[i])) == 0)
+            return true;
+    return false;
+}
+
 static bool read_line(struct reader *reader, char *line)
 {
-    // A spreadsheet's #N/A or #REF! is no comment.
     char *hash = strchr(line, '#');
-    if (hash && !matches(hash, "^#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\\?)"))
+    if (hash && !is_spreadsheet_error(hash))
         *hash = '\0';
     char *slashes = strstr(line, "//");
     if (slashes)
