@@ -86,7 +86,7 @@ TEST(locks_pass_both_workloads_from_one_block_to_more_than_a_warp)
 TEST(every_control_is_caught_from_several_seeds)
 {
     AUTO_FREE char *tally = text_format("Controls: %zu caught, 0 escaped", count_listed(true));
-    for (int seed = 1; seed <= 2; seed++)
+    for (int seed = 1; seed <= 3; seed++)
         assert_contains(expect(0, STRESS "--controls --seed %d", seed).out, tally);
 }
 
