@@ -13,7 +13,6 @@ inline gpusync::rising_counters open_counters(trial *trial, size_t count, const 
     uint32_t *values = on_host<uint32_t>(trial, count);
     for (size_t i = 0; i < count; i++)
         values[i] = origin;
-    uint32_t *words = on_device<uint32_t>(trial, count, name);
-    device_copy(trial, words, values, count * sizeof *words);
-    return {words, origin};
+    return {static_cast<uint32_t *>(device_upload(trial, values, count * sizeof *values, name)),
+            origin};
 }

@@ -41,8 +41,8 @@ static bool user_reference(trial *trial, const barrier_job *job)
         return trial_ok(trial);
     } else {
         size_t bytes = user_state_words(job) * sizeof(uint32_t);
-        uint32_t *state = on_device<uint32_t>(trial, user_state_words(job), "the expected state");
-        device_copy(trial, state, job->state, bytes);
+        auto *state =
+            static_cast<uint32_t *>(device_upload(trial, job->state, bytes, "the expected state"));
         for (uint32_t round = 0; round < job->rounds && trial_ok(trial); round++)
             CUDA_OK(trial,
                     launch(step_plainly, {job->blocks, job->threads, nullptr}, state, round));

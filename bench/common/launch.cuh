@@ -32,11 +32,17 @@ cudaError_t launch_cooperative(void (*kernel)(Parameters...), grid_shape shape,
                                        const_cast<void **>(pointers), 0, shape.stream);
 }
 
+template <class... Parameters>
+uint32_t device_capacity(trial *trial, void (*kernel)(Parameters...), uint32_t threads)
+{
+    return device_capacity(trial, reinterpret_cast<const void *>(kernel), threads);
+}
+
 // Both load the kernel, and skip the trial if it cannot run so.
 template <class Kernel>
 bool preload(trial *trial, Kernel *kernel, uint32_t threads)
 {
-    return device_capacity(trial, reinterpret_cast<const void *>(kernel), threads) > 0;
+    return device_capacity(trial, kernel, threads) > 0;
 }
 
 template <class Kernel>

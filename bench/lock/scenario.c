@@ -21,13 +21,6 @@ static const struct axis axes[] = {
     {0},
 };
 
-static void *copy_to_device(struct trial *trial, const void *values, size_t bytes, const char *name)
-{
-    void *copy = device_allocate(trial, bytes, name);
-    device_copy(trial, copy, values, bytes);
-    return copy;
-}
-
 static void *copy_to_host(struct trial *trial, const void *values, size_t bytes)
 {
     void *copy = trial_allocate(trial, bytes);
@@ -49,8 +42,8 @@ static const struct lock_cell *list_jobs(struct trial *trial, struct lock_job *j
         for (uint32_t word = 0, power = 1; word < CELL_WORDS; word++, power *= number)
             expected[cell_of[number]].words[word] += power;
     }
-    job->list = copy_to_device(trial, list, listed * sizeof *list, "the list of jobs");
-    job->cell_of = copy_to_device(trial, cell_of, listed * sizeof *cell_of, "the jobs' cells");
+    job->list = device_upload(trial, list, listed * sizeof *list, "the list of jobs");
+    job->cell_of = device_upload(trial, cell_of, listed * sizeof *cell_of, "the jobs' cells");
     return expected;
 }
 

@@ -63,6 +63,12 @@ bool device_copy(struct trial *trial, void *to, const void *from, size_t bytes)
            CUDA_OK(trial, cudaStreamSynchronize(NULL));
 }
 
+void *device_upload(struct trial *trial, const void *from, size_t bytes, const char *name)
+{
+    void *copy = device_allocate(trial, bytes, name);
+    return device_copy(trial, copy, from, bytes) ? copy : NULL;
+}
+
 static void destroy_stream(void *stream)
 {
     cudaStreamDestroy(stream);

@@ -33,7 +33,7 @@ static enqueuer start(trial *trial, const lock_job *job, cudaStream_t stream)
     auto kernel = pick(job->workload, delegate<WORKLOAD_JOBS>, delegate<WORKLOAD_COUNTER>);
     grid_shape grid = grid_of(job, stream);
     // At full occupancy the server takes the last contender's place.
-    if (grid.blocks < device_capacity(trial, reinterpret_cast<const void *>(kernel), job->threads))
+    if (grid.blocks < device_capacity(trial, kernel, job->threads))
         grid.blocks++;
     return one_resident_grid(trial, kernel, grid, *job,
                              on_device<uint64_t>(trial, job->blocks, "the requests"),

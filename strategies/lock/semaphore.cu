@@ -23,8 +23,8 @@ struct semaphore_lock {
 static enqueuer start(trial *trial, const lock_job *job, cudaStream_t stream)
 {
     const semaphore unlocked(1);
-    semaphore *shared = on_device<semaphore>(trial, 1, "the semaphore");
-    device_copy(trial, shared, &unlocked, sizeof unlocked);
+    auto *shared =
+        static_cast<semaphore *>(device_upload(trial, &unlocked, sizeof unlocked, "the semaphore"));
     return contend_on_grid(trial, job, stream, semaphore_lock{shared});
 }
 

@@ -58,7 +58,7 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
     item_queue queue = open_queue(trial, job);
     backlog *work = on_device<backlog>(trial, 1, "the backlog");
     // Producers must leave room for the consumer's large block.
-    uint32_t most = device_capacity(trial, reinterpret_cast<const void *>(produce), 32) / 4;
+    uint32_t most = device_capacity(trial, produce, 32) / 4;
     if (job->producers > most)
         trial_fail(trial, VERDICT_SKIPPED, "at most %u producers leave room for the consumer",
                    most);

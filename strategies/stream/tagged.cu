@@ -36,8 +36,7 @@ static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
     tagged_channel *channel = on_host<tagged_channel>(trial);
     *channel = {mapped<uint64_t>(trial, words, "the host's slots"),
                 on_device<uint64_t>(trial, words, "the device's slots"), job->depth, job->capacity};
-    uint32_t room =
-        device_capacity(trial, reinterpret_cast<const void *>(serve_stream), job->threads);
+    uint32_t room = device_capacity(trial, serve_stream, job->threads);
     uint32_t relays = room > job->transforms ? min(room - job->transforms, job->depth) : 1;
     start_resident(trial, serve_stream, {job->transforms + relays, job->threads, stream}, *job,
                    *channel);

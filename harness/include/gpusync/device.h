@@ -16,7 +16,8 @@ bool device_check(struct trial *trial, cudaError_t status, const char *call);
 void *device_allocate(struct trial *trial, size_t bytes, const char *name);
 void *device_allocate_mapped(struct trial *trial, size_t bytes, const char *name);
 
-// Both have landed when they return.
+// All three have landed when they return. The first allocates, as above.
+void *device_upload(struct trial *trial, const void *from, size_t bytes, const char *name);
 bool device_fill(struct trial *trial, void *to, int byte, size_t bytes);
 bool device_copy(struct trial *trial, void *to, const void *from, size_t bytes);
 

@@ -16,8 +16,7 @@ static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 {
     runs_exchange(trial, job);
     rising_counters arrivals = open_counters(trial, 1, "the barrier's counter");
-    uint32_t blocks =
-        device_capacity(trial, reinterpret_cast<const void *>(meet_all), job->threads) + 1;
+    uint32_t blocks = device_capacity(trial, meet_all, job->threads) + 1;
     return when_timed(trial, [=] {
         return launch(meet_all, {blocks, job->threads, stream}, *job, arrivals);
     });

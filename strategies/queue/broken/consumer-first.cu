@@ -5,7 +5,7 @@
 static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 {
     queue_job greedy = *job;
-    greedy.consumers = device_capacity(trial, reinterpret_cast<const void *>(consumers), 32);
+    greedy.consumers = device_capacity(trial, consumers, 32);
     preload(trial, producers, 32);
     return side_by_side(trial, greedy, stream, true);
 }
