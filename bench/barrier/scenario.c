@@ -156,13 +156,11 @@ static bool run(struct trial *trial, const struct strategy *about)
 
 static void shake(struct trial *trial, uint64_t *random)
 {
-    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
-    int64_t blocks = trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
+    int64_t blocks = shake_threads_and_blocks(trial, random);
     trial_prefer_axis(trial, "rounds", awkward_number(random, 1, 200));
     if (random_below(random, 2) && !&barrier_user_workload)
         trial_prefer_axis(trial, "workload", random_below(random, WORKLOAD_USER));
-    trial_multiply(trial,
-                   blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
+    shake_instances(trial, random, blocks);
 }
 
 const struct scenario barrier_scenario = {

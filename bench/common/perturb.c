@@ -60,3 +60,15 @@ int64_t awkward_grid(struct trial *trial, uint64_t *random, int64_t threads)
                                awkward_number(random, 1, MAX(full, 1))};
     return choices[random_below(random, 5)];
 }
+
+int64_t shake_threads_and_blocks(struct trial *trial, uint64_t *random)
+{
+    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
+    return trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
+}
+
+void shake_instances(struct trial *trial, uint64_t *random, int64_t blocks)
+{
+    trial_multiply(trial,
+                   blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
+}

@@ -31,6 +31,10 @@ bool perturb_apply(struct trial *trial);
 int64_t awkward_number(uint64_t *random, int64_t least, int64_t most);
 // One block, a few, one an SM, or exactly as many as fill the device.
 int64_t awkward_grid(struct trial *trial, uint64_t *random, int64_t threads);
+// Draws those two axes, unless the user set them, and returns the blocks.
+int64_t shake_threads_and_blocks(struct trial *trial, uint64_t *random);
+// A small grid may run several times over, side by side.
+void shake_instances(struct trial *trial, uint64_t *random, int64_t blocks);
 
 #ifdef __cplusplus
 }

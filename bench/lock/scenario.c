@@ -151,14 +151,12 @@ static bool run(struct trial *trial, const struct strategy *about)
 
 static void shake(struct trial *trial, uint64_t *random)
 {
-    int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
-    int64_t blocks = trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
+    int64_t blocks = shake_threads_and_blocks(trial, random);
     trial_prefer_axis(trial, "workload", random_below(random, 2));
     trial_prefer_axis(trial, "jobs", awkward_number(random, 1, 1000));
     // Every free wakes all blocks that found no cell, so a large grid needs many.
     trial_prefer_axis(trial, "cells", blocks / 2 + awkward_number(random, 1, 100));
-    trial_multiply(trial,
-                   blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);
+    shake_instances(trial, random, blocks);
 }
 
 const struct scenario lock_scenario = {
