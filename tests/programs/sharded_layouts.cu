@@ -15,7 +15,7 @@ __global__ void exchange(gpusync::sharded_barrier barrier, gpusync_watchdog watc
 
 int main()
 {
-    const uint32_t shapes[][2] = {{600, 3}, {600, 11}, {1000, 37}};
+    const uint32_t shapes[][2] = {{600, 3}, {600, 11}, {1000, 5}, {1000, 37}};
     for (auto [laid_out_for, blocks] : shapes) {
         auto barrier = gpusync::sharded_barrier::laid_out_for(laid_out_for, 0);
         uint32_t *gave_up = nullptr;

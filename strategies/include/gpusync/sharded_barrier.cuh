@@ -15,7 +15,7 @@ namespace gpusync
 
 struct sharded_barrier {
     // Far enough apart to land in different slices of L2.
-    static constexpr uint32_t words_apart = 1056;
+    static constexpr uint32_t words_apart = 1024;
 
     rising_counters counters; // words() of them
     uint32_t rows;            // both are powers of two, and rows <= columns <= 32
@@ -25,13 +25,16 @@ struct sharded_barrier {
     uint32_t settle_cycles;
     mutable bool gave_up = false; // each thread keeps its own copy of the struct
 
-    // Both were tuned on Hopper. A small grid is quickest with one counter.
-    static uint32_t settle_for(uint32_t blocks) { return 240 + blocks / 2; }
+    // Both were tuned on Hopper. Blocks that share an SM arrive further apart.
+    static uint32_t settle_for(uint32_t blocks) { return blocks <= 200 ? 290 : 520 + blocks / 8; }
 
     static sharded_barrier laid_out_for(uint32_t blocks, uint32_t settle_cycles)
     {
-        uint32_t rows = blocks <= 200 ? 1 : blocks <= 600 ? 2 : 4;
-        return {{}, rows, blocks <= 200 ? 1U : 4U, settle_cycles};
+        if (blocks <= 400)
+            return {{}, 1, 1, settle_cycles};
+        if (blocks <= 600)
+            return {{}, 2, 4, settle_cycles};
+        return {{}, 4, 8, settle_cycles};
     }
 
     size_t words() const { return (size_t)rows * columns * words_apart; }
