@@ -120,6 +120,11 @@ static bool find_culprit(struct sweep *sweep, struct record **batch, size_t coun
     return false;
 }
 
+static bool may_share_a_process(const struct strategy_entry *strategy)
+{
+    return !strategy_is_control(strategy) && !strategy->about.sanitized_alone;
+}
+
 // A tool gives its verdict only when its target ends, and takes a second to start. So the cases
 // that should be clean share a process, and run one by one only if it has something to say.
 static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
@@ -128,7 +133,7 @@ static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
     size_t count = 0;
     for (struct record *record = sweep->records; record < sweep->records + sweep->count; record++)
         if (strcmp(record->tool, tool) == 0 && record->planned.strategy->worker == worker &&
-            !record_has_verdict(record) && !strategy_is_control(record->planned.strategy))
+            !record_has_verdict(record) && may_share_a_process(record->planned.strategy))
             batch[count++] = record;
     if (count < 2 || interrupted())
         return;

@@ -64,7 +64,8 @@ static json_t *scenario_to_json(const struct scenario *scenario)
 static json_t *strategy_to_json(const struct registered *entry)
 {
     const struct strategy *strategy = entry->strategy;
-    return json_pack("{s:b, s:b, s:s*, s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o}", "uses_graphs",
+    return json_pack("{s:b, s:b, s:b, s:s*, s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o}",
+                     "sanitized_alone", strategy->sanitized_alone, "uses_graphs",
                      strategy->uses_graphs, "gpu_may_hide", strategy->gpu_may_hide,
                      "other_contract", strategy->other_contract, "scenario", entry->scenario->name,
                      "name", strategy->name, "summary", strategy->summary, "source", entry->source,

@@ -4,6 +4,7 @@
 //
 // Ordering: the host releases the word, and the stream runs nothing until it has seen it.
 // Progress: CUDA may make any call wait for the stream, which here is waiting for its caller.
+// Under initcheck it does deadlock, once the process has run any other case.
 #include "launched.cuh"
 
 #include <gpusync/stream_gate.cuh>
@@ -58,7 +59,8 @@ static void stop(void *state, uint32_t count)
 static const stream_strategy stream_wait = {
     .about = {.name = "stream-wait",
               .summary = "Launches queued ahead, each behind cuStreamWaitValue32",
-              .progress = PROGRESS_IN_PRACTICE},
+              .progress = PROGRESS_IN_PRACTICE,
+              .sanitized_alone = true},
     .open = start,
     .has_room = feed_has_room,
     .send = send_packet,

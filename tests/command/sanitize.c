@@ -34,13 +34,19 @@ TEST(a_finding_that_does_not_come_again_is_no_pass)
 {
     install_mock_sanitizer();
     const char *out = expect(3, "WITH=quick toy-gpusync sanitize --tool racecheck -o out").out;
-    assert_contains(out, "toy/twin: inconclusive: racecheck objected to one of 3 cases");
+    assert_contains(out, "toy/twin: inconclusive: racecheck objected to one of 2 cases");
     assert_contains(out, "Race reported in toy.cu:7");
-    assert_contains(contents("out/racecheck-from-1.log"), "Race reported in toy.cu:7");
+    assert_contains(contents("out/racecheck-from-2.log"), "Race reported in toy.cu:7");
 
     out = expect(1, "touch fail-once && toy-gpusync sanitize --tool memcheck").out;
     assert_contains(out, "toy/twin: wrong: only this once");
     assert_lacks(out, "inconclusive");
+}
+
+TEST(a_strategy_that_asks_for_it_shares_no_process)
+{
+    install_mock_sanitizer();
+    expect(0, "WITH=slow toy-gpusync sanitize --tool racecheck");
 }
 
 TEST(only_the_tools_own_refusal_is_a_skip)
@@ -83,6 +89,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_finding_is_put_down_to_its_own_case_and_tool),
         IN_SANDBOX(a_finding_that_does_not_come_again_is_no_pass),
+        IN_SANDBOX(a_strategy_that_asks_for_it_shares_no_process),
         IN_SANDBOX(only_the_tools_own_refusal_is_a_skip),
         IN_SANDBOX(a_timeout_ends_the_tool_and_its_target),
         IN_SANDBOX(a_missing_tool_is_no_answer),

@@ -89,7 +89,7 @@ static void take_long_and_say_so(struct trial *trial)
 }
 
 static const struct toy toys[] = {
-    {{"slow", "The baseline", PROGRESS_GUARANTEED}, 4000},
+    {{"slow", "The baseline", PROGRESS_GUARANTEED, .sanitized_alone = true}, 4000},
     {{"quick", "The winner", .axes = (const struct axis[]){{"knob", "its own", 0, 0, 0, 9}, {0}}},
      1000},
     {{"twin", "As quick"}, 1002, go_wrong_if_asked},

@@ -67,6 +67,7 @@ struct strategy {
     bool gpu_may_hide;  // and whether only the simulator is sure to
     // Many direct launches slow the graphs of that process for good, so it is timed in another.
     bool uses_graphs;
+    bool sanitized_alone; // in a process that has run no other case
 };
 
 // The least time that the hardware allows, which a scenario's figures are multiples of.
