@@ -50,9 +50,7 @@ def verdict_of($control):
 "Measured on an \($run.environment.gpu), driver \($run.environment.driver), toolkit \($run.environment.toolkit), by `scripts/measure \($folder)`.",
 "Times are medians in microseconds; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
 "A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, and \($run.floors_us.block_to_block | figure) us from block to block.",
-(if any($run.cases[]; .strategy == "clock-backoff") then empty else
-  "`clock-backoff` is published only with `timer=nanosleep`. Its `clock64` cases have been taken out of these files, since they slept where they should have spun."
- end), "",
+"",
 
 "## The fast paths on each GPU", "",
 "Each ratio is within one run. Those of `stream` depend as much on the host's processor as on the GPU.", "",
