@@ -21,10 +21,7 @@ struct user_code {
 
 static bool append_include(char **text, const char *directive, const char *path)
 {
-    AUTO_FREE char *content = read_text(path, MOST_SOURCE_BYTES);
     AUTO_FREE char *absolute = realpath(path, NULL);
-    if (!content)
-        return false;
     if (!absolute || strpbrk(absolute, "\"\\\n\r"))
         return complain("%s cannot be compiled: it must be a file whose path has no quote, "
                         "backslash or line break",
@@ -111,7 +108,8 @@ static enum exit_code add_workload(struct user_code *code)
     const struct options *options = code->options;
     const struct scenario_entry *scenario =
         scenario_for_workload(&code->backend->catalog, options->operands);
-    if (!scenario ||
+    AUTO_FREE char *text = scenario ? read_text(options->workload, MOST_SOURCE_BYTES) : NULL;
+    if (!text ||
         !append_include(&code->prologue, "#define GPUSYNC_USER_WORKLOAD", options->workload))
         return EXIT_BAD_INPUT;
     text_append(&code->prologue, "", "#include \"%s/user_workload.cuh\"\n", scenario->name);
@@ -139,18 +137,17 @@ static bool has_new_names(const struct catalog *catalog, size_t worker, const ch
 static enum exit_code add_strategy(const struct user_code *code, const char *path)
 {
     AUTO_FREE char *prologue = text_format("%s", code->prologue);
-    if (!append_include(&prologue, "#include", path))
-        return EXIT_BAD_INPUT;
     AUTO_FREE char *text = read_text(path, MOST_SOURCE_BYTES);
+    if (!text || !append_include(&prologue, "#include", path))
+        return EXIT_BAD_INPUT;
     const char *files[] = {path, code->options->workload};
-    enum exit_code result =
-        add_worker(code,
-                   (struct worker_recipe){.title = path,
-                                          .prologue = prologue,
-                                          .files = {files, files[1] ? 2 : 1},
-                                          .launches_from_device =
-                                              text && strstr(text, "FEATURE_DYNAMIC_PARALLELISM")},
-                   publishable_path(path));
+    enum exit_code result = add_worker(
+        code,
+        (struct worker_recipe){.title = path,
+                               .prologue = prologue,
+                               .files = {files, files[1] ? 2 : 1},
+                               .launches_from_device = strstr(text, "FEATURE_DYNAMIC_PARALLELISM")},
+        publishable_path(path));
     return result != EXIT_ALL_WELL ||
                    has_new_names(&code->backend->catalog, code->backend->worker_count - 1, path)
                ? result

@@ -2,7 +2,7 @@
 // wait.
 #pragma once
 
-#include <cuda/atomic>
+#include <gpusync/wait.cuh>
 
 namespace gpusync
 {
@@ -13,8 +13,7 @@ struct stream_gate {
     static cudaError_t hold(cudaStream_t stream, uint32_t *word, uint32_t value)
     {
         return sim::start(sim::shape(1, 1, 0, stream), [=] {
-            while ((int32_t)(cuda::atomic_ref<uint32_t>(*word).load(cuda::memory_order_acquire) -
-                             value) < 0)
+            while (!has_reached(load_acquire<system_scope>(word), value))
                 continue;
         });
     }
