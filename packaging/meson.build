@@ -1,5 +1,5 @@
 # What users' code is compiled with. In the build folder these are links to the checkout.
-foreach folder : ['bench', 'strategies', 'harness/include', 'harness/sim', 'toolchain/cuda']
+foreach folder : ['include', 'bench', 'strategies', 'harness/include', 'harness/sim', 'toolchain/cuda']
   parent = 'source' / fs.parent(folder)
   run_command('mkdir', '-p', meson.project_build_root() / parent, check: true)
   run_command('ln', '-sfn', root / folder, meson.project_build_root() / 'source' / folder, check: true)
@@ -10,7 +10,7 @@ bin = get_option('prefix') / get_option('bindir')
 way_home = run_command('realpath', '-ms', '--relative-to', bin, get_option('prefix') / home, check: true)
 install_symlink('gpusync', install_dir: bin, pointing_to: way_home.stdout().strip() / 'gpusync')
 
-install_subdir(root / 'strategies/include/gpusync', install_dir: get_option('includedir'))
+install_subdir(root / 'include/gpusync', install_dir: get_option('includedir'))
 import('pkgconfig').generate(
   name: 'gpusync',
   description: 'Header-only CUDA primitives for waiting: barriers, locks, a queue, host channels',

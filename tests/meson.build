@@ -1,4 +1,4 @@
-test_includes = ['support', '../bench', '../strategies/include', '../harness/sim/include']
+test_includes = ['support', '../bench', '../include', '../harness/sim/include']
 
 testing = declare_dependency(
   include_directories: test_includes,

@@ -18,7 +18,7 @@ foreach group, listed : {
 endforeach
 
 kernel_flags = []
-foreach folder : ['strategies/include', 'strategies', 'bench', 'harness/include']
+foreach folder : ['include', 'strategies', 'bench', 'harness/include']
   kernel_flags += '-I' + root / folder
 endforeach
 

@@ -49,7 +49,7 @@ static char *missing_feature(const char *log)
 static enum build_outcome preprocess(struct compiler *compiler, struct simulator_build build)
 {
     AUTO_FREE char *stand_ins = text_format("%s/source/harness/sim/include", build.home);
-    AUTO_FREE char *primitives = text_format("%s/source/strategies/include", build.home);
+    AUTO_FREE char *primitives = text_format("%s/source/include", build.home);
     AUTO_FREE char *runtime = text_format("%s/cuda_runtime.h", stand_ins);
     AUTO_FREE char *input =
         text_format("%s%s", strchr("-@", *build.source) ? "./" : "", build.source);
@@ -69,7 +69,7 @@ static enum build_outcome preprocess(struct compiler *compiler, struct simulator
                                       "-I",
                                       stand_ins,
                                       "-I",
-                                      build.runs_in_folder ? "strategies/include" : primitives,
+                                      build.runs_in_folder ? "include" : primitives,
                                       "-include",
                                       runtime,
                                       "-x",

@@ -15,7 +15,7 @@
 
 #define UNIT "unit.cu"
 
-static const char *const our_headers[] = {"-Istrategies/include", "-Istrategies", "-Ibench",
+static const char *const our_headers[] = {"-Iinclude", "-Istrategies", "-Ibench",
                                           "-Iharness/include"};
 
 static const char *nvcc(void)
@@ -120,6 +120,7 @@ static enum build_outcome build_in(const struct worker_recipe *recipe,
                                    const struct cache_entry *entry, const char *opening)
 {
     fprintf(stderr, "Compiling %s\n", recipe->title);
+    link_to(entry, "source/include", "include");
     link_to(entry, "source/bench", "bench");
     link_to(entry, "source/strategies", "strategies");
     link_to(entry, "source/harness", "harness");

@@ -36,7 +36,7 @@ TEST(the_stand_alone_program_checks_its_packets)
 {
     assert_contains(expect(0, EXAMPLES
                            "nvcc -std=c++17 -O2 -arch=native "
-                           "-I\"$GPUSYNC_SOURCE\"/strategies/include stream_packets.cu && ./a.out")
+                           "-I\"$GPUSYNC_SOURCE\"/include stream_packets.cu && ./a.out")
                         .out,
                     "p50 latency");
 }

@@ -33,7 +33,7 @@ endforeach
 cuda_host_code = static_library(
   'cuda_host_code',
   host_sources,
-  include_directories: include_directories('../../bench', '../../strategies/include'),
+  include_directories: include_directories('../../bench', '../../include'),
   dependencies: [base, cudart.partial_dependency(compile_args: true)],
 )
 

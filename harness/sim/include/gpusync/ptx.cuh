@@ -1,4 +1,4 @@
-// The simulator's twin of strategies/include/gpusync/ptx.cuh.
+// The simulator's twin of include/gpusync/ptx.cuh.
 #pragma once
 
 #include <cuda_runtime.h>
