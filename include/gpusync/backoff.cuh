@@ -1,6 +1,7 @@
 // A pause between polls, for wait_until. It trades reaction time for less traffic.
 #pragma once
 
+#include <gpusync/atomics.cuh>
 #include <gpusync/ptx.cuh>
 
 namespace gpusync
@@ -36,6 +37,21 @@ __device__ inline uint32_t cycles_in(uint32_t ns)
     while (elapsed_ns < sample_ns)
         elapsed_ns = global_time_ns() - start_ns;
     return (uint32_t)((uint64_t)(clock64() - start_cycle) * ns / elapsed_ns);
+}
+
+// The mean time for a poll to reach L2 and come back. It depends on the address, so this tries
+// `count` zeroed words that lie `apart`.
+__device__ inline uint32_t l2_round_trip_cycles(const uint32_t *zeros, uint32_t count,
+                                                uint32_t apart)
+{
+    uint32_t cycles = 0;
+    for (int cold_then_warm = 0; cold_then_warm < 2; cold_then_warm++) {
+        uint32_t start = (uint32_t)clock64();
+        for (uint32_t i = 0; i < count; i++)
+            i += load_relaxed<device_scope>(&zeros[(size_t)i * apart]); // so that each load waits
+        cycles = (uint32_t)clock64() - start;
+    }
+    return cycles / count;
 }
 
 } // namespace gpusync

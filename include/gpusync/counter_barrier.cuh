@@ -24,8 +24,8 @@ __device__ __forceinline__ bool counter_barrier(rising_counters arrivals, uint32
 {
     bool met = true;
     __syncthreads();
-    if (threadIdx.x == 0) {
-        uint32_t everyone = arrivals.origin + (round + 1) * gridDim.x;
+    if (flattened::thread_index() == 0) {
+        uint32_t everyone = arrivals.origin + (round + 1) * flattened::grid_size();
         add_release(arrivals.words, 1);
         met = wait_until(
             watchdog, "the other blocks in round", round,

@@ -19,7 +19,10 @@ struct delegation {
     uint64_t *replies;
     uint32_t clients;
 
-    static constexpr uint32_t farewell = UINT32_MAX;
+    // A request may be any 32 bits, so it is the top bit of its number that says a client is
+    // leaving.
+    static constexpr uint32_t leaving_bit = 1U << 31;
+    static constexpr uint32_t farewell = UINT32_MAX; // the data of that word, and of its reply
 
     // A client numbers its requests from 0. False if the wait gave up.
     __device__ __forceinline__ bool ask(uint32_t client, uint32_t number, uint32_t request,
@@ -28,6 +31,7 @@ struct delegation {
         constexpr auto sending = Ordered ? cuda::memory_order_release : cuda::memory_order_relaxed;
         constexpr auto receiving =
             Ordered ? cuda::memory_order_acquire : cuda::memory_order_relaxed;
+        number &= ~leaving_bit;
         atomically<device_scope>(&requests[client]).store(tagged_word(number, request), sending);
         return wait_until(watchdog, "the reply to request", number, [&] {
             uint64_t word = atomically<device_scope>(&replies[client]).load(receiving);
@@ -39,7 +43,7 @@ struct delegation {
     // Each client's last request.
     __device__ __forceinline__ void leave(uint32_t client, uint32_t number) const
     {
-        store_relaxed<device_scope>(&requests[client], tagged_word(number, farewell));
+        store_relaxed<device_scope>(&requests[client], tagged_word(number | leaving_bit, farewell));
     }
 
     // A client's request is new if its tag differs from that of the last reply.
@@ -60,7 +64,7 @@ struct delegation {
     template <class Section>
     __device__ __forceinline__ void serve(const gpusync_watchdog &watchdog, Section section) const
     {
-        uint32_t client = threadIdx.x % 32;
+        uint32_t client = flattened::lane();
         posting next = look(client);
         auto served_any = [&](uint32_t &left) {
             uint32_t own = client;
@@ -86,13 +90,13 @@ struct delegation {
                                                 Section section) const
     {
         __shared__ uint32_t batch[32];
-        uint32_t lane = threadIdx.x % 32;
+        uint32_t lane = flattened::lane();
         uint64_t request = posted.request;
         bool is_new = tagged_number(request) != tagged_number(posted.replied);
         uint32_t fresh = __ballot_sync(~0U, is_new);
         if (!fresh)
             return false;
-        uint32_t leaving = __ballot_sync(~0U, is_new && tagged_data(request) == farewell);
+        uint32_t leaving = __ballot_sync(~0U, is_new && (tagged_number(request) & leaving_bit));
         left += __popc(leaving);
 
         if (Ordered)

@@ -2,6 +2,7 @@
 // points to are shared, and start zeroed. lock is false if the wait gave up.
 #pragma once
 
+#include <gpusync/backoff.cuh>
 #include <gpusync/wait.cuh>
 
 namespace gpusync
@@ -45,6 +46,26 @@ struct ticket_lock {
     __device__ __forceinline__ void unlock() const
     {
         store_release<device_scope>(serving, ticket + 1);
+    }
+};
+
+// The same, but a waiter pauses once for each that is ahead of it in line, so that the word is
+// polled mostly by those whose turn is near. Keep the pause shorter than a critical section.
+struct proportional_ticket_lock : ticket_lock {
+    backoff pause;
+
+    __device__ __forceinline__ bool lock(const gpusync_watchdog &watchdog)
+    {
+        ticket = atomicAdd(drawn, 1U);
+        uint32_t ahead = 0; // with the holder
+        auto is_served = [&] {
+            ahead = ticket - load_acquire<device_scope>(serving);
+            return ahead == 0;
+        };
+        return wait_until(watchdog, "ticket", ticket, is_served, [&] {
+            for (uint32_t waiter = 1; waiter < ahead; waiter++)
+                pause();
+        });
     }
 };
 

@@ -18,10 +18,26 @@ namespace gpusync
 constexpr uint32_t end_of_stream = UINT32_MAX;
 constexpr uint64_t closing_bell = UINT64_MAX;
 
+// For one thread: the data of `word`, once that is tagged with `number`. At the end of the stream,
+// or if the wait gave up, it is end_of_stream.
+template <scope Scope, class Pause = no_pause>
+__device__ __forceinline__ uint32_t acquire_tagged(const uint64_t *word, uint32_t number,
+                                                   const gpusync_watchdog &watchdog,
+                                                   Pause pause = {})
+{
+    uint64_t seen = 0;
+    auto rung = [&] {
+        seen = load_acquire<Scope>(word);
+        return tagged_number(seen) == number || seen == closing_bell;
+    };
+    return wait_until(watchdog, "packet", number, rung, pause) ? tagged_data(seen) : end_of_stream;
+}
+
 // The packet follows its header. Each signal has a line to itself, away from the other side's
 // writes.
 struct alignas(128) packet_buffer {
-    uint64_t doorbell; // the packet's length, tagged with its number
+    uint64_t doorbell;   // the packet's length, tagged with its number
+    uint64_t address[2]; // of a packet that lies elsewhere: see in_place.cuh
 
     GPUSYNC_ANYWHERE uint32_t *words() { return reinterpret_cast<uint32_t *>(this + 1); }
 };
@@ -51,8 +67,11 @@ struct packet_ring {
 
     bool has_room(uint32_t number) const
     {
-        return has_reached(load_acquire<system_scope>(&returned[number % buffers.count]),
-                           number + 1 - buffers.count);
+        uint32_t count = buffers.count;
+        // Numbers wrap in the middle of a lap, unless `count` is a power of two.
+        uint32_t last_here =
+            number >= count ? number - count : UINT32_MAX - (UINT32_MAX - number) % count;
+        return has_reached(load_acquire<system_scope>(&returned[number % count]), last_here + 1);
     }
 
     // These three need room.
@@ -80,14 +99,8 @@ struct packet_ring {
     __device__ __forceinline__ uint32_t wait(uint32_t number, const gpusync_watchdog &watchdog,
                                              Pause pause = {}) const
     {
-        const uint64_t *doorbell = &buffers.for_packet(number)->doorbell;
-        uint64_t bell = 0;
-        auto rung = [&] {
-            bell = load_acquire<system_scope>(doorbell);
-            return tagged_number(bell) == number || bell == closing_bell;
-        };
-        return wait_until(watchdog, "packet", number, rung, pause) ? tagged_data(bell)
-                                                                   : end_of_stream;
+        return acquire_tagged<system_scope>(&buffers.for_packet(number)->doorbell, number, watchdog,
+                                            pause);
     }
 
     // For one thread that is ordered after every read of the packet. The fence in it is slow, so
@@ -102,7 +115,7 @@ struct packet_ring {
     {
         __syncthreads();
         uint32_t *left = &leavers[number % buffers.count];
-        if (threadIdx.x == 0 &&
+        if (flattened::thread_index() == 0 &&
             atomically<device_scope>(left).fetch_add(1, cuda::memory_order_acq_rel) + 1 == blocks) {
             store_relaxed<device_scope>(left, 0);
             hand_back(number);

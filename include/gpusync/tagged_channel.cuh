@@ -5,7 +5,7 @@
 // one relay block, which passes its words on to device memory, where the receivers poll. Every
 // access to a slot is a relaxed atomic. That is enough provided the host sends packet n + depth
 // only after every receiver has answered packet n with something that depends on what it read.
-// Relays and receivers must be resident together. A stream has fewer than 2^32 packets.
+// Relays and receivers must be resident together. Packets' numbers may wrap.
 #pragma once
 
 #include <gpusync/host_cache.h>
@@ -64,7 +64,8 @@ struct tagged_channel {
     uint64_t *host_slots;   // mapped, of words(depth, capacity)
     uint64_t *device_slots; // the same size
     uint32_t depth;
-    uint32_t capacity; // of a packet, in 32-bit words
+    uint32_t capacity;  // of a packet, in 32-bit words
+    uint32_t first = 0; // the packet with which a launch begins
 
     static constexpr uint32_t closed = tagged_share::closed;
     static constexpr uint32_t line_words = 16;
@@ -73,24 +74,28 @@ struct tagged_channel {
 
     static size_t words(uint32_t depth, uint32_t capacity)
     {
-        return tagged_channel{nullptr, nullptr, depth, capacity}.start_of(depth);
+        tagged_channel shape = {nullptr, nullptr, depth, capacity};
+        return shape.start_of(shape.slot_mask() + 1);
     }
 
     // For the host, with packets 0, 1, 2...
     void send(uint32_t number, const uint32_t *packet, uint32_t length) const
     {
-        uint64_t *to = host_slots + start_of(number % depth);
+        uint64_t *to = host_slots + start_of(number & slot_mask());
         store_relaxed<system_scope>(to - line_words, tagged_word(number, length));
         for (uint32_t i = 0; i < length; i++)
             store_relaxed<system_scope>(&to[i], tagged_word(number, packet[i]));
         gpusync_offer_lines(to - line_words, sizeof *to);
         gpusync_offer_lines(to, length * sizeof *to);
+        if (renews_tags(number))
+            for (uint32_t i = length; i < capacity; i++)
+                store_relaxed<system_scope>(&to[i], tagged_word(number, 0));
     }
 
     // It takes a slot, like a packet.
     void close(uint32_t number) const
     {
-        store_relaxed<system_scope>(host_slots + start_of(number % depth) - line_words,
+        store_relaxed<system_scope>(host_slots + start_of(number & slot_mask()) - line_words,
                                     tagged_word(number, closed));
     }
 
@@ -99,45 +104,51 @@ struct tagged_channel {
     __device__ __forceinline__ void relay(uint32_t rank, uint32_t relays,
                                           const gpusync_watchdog &watchdog) const
     {
+        const uint32_t thread = flattened::thread_index();
+        const uint32_t mask = slot_mask();
         uint64_t *end =
-            device_slots + start_of(depth) - line_words; // how one relay tells the others
-        for (uint32_t number = rank;; number += relays) {
-            const uint64_t *from = host_slots + start_of(number % depth);
-            uint64_t *to = device_slots + start_of(number % depth);
+            device_slots + start_of(mask + 1) - line_words; // how one relay tells the others
+        for (uint32_t number = first + rank;; number += relays) {
+            const uint64_t *from = host_slots + start_of(number & mask);
+            uint64_t *to = device_slots + start_of(number & mask);
             auto pass_on = [&](size_t index, uint64_t word) {
                 store_relaxed<device_scope>(&to[index], word);
             };
-            tagged_share head = {threadIdx.x, 32};
+            tagged_share head = {thread, 32};
             bool arrived = false;
             // The lanes leave together. One with no word in a short packet could otherwise still be
             // looking for its length when the host reuses the slot.
             auto settled = [&] {
                 look<system_scope>(head, from, capacity);
-                bool is_past_end = tagged_number(load_relaxed<device_scope>(end)) < number;
+                uint64_t closing = load_relaxed<device_scope>(end);
+                bool is_past_end = closing && !has_reached(tagged_number(closing), number);
                 arrived = __all_sync(~0U, head.is_whole(number));
                 return arrived || __any_sync(~0U, is_past_end);
             };
-            if (threadIdx.x < 32 && wait_until(watchdog, "packet", number, settled) && arrived) {
+            if (thread < 32 && wait_until(watchdog, "packet", number, settled) && arrived) {
                 head.give(pass_on);
-                if (threadIdx.x == 0)
+                if (thread == 0)
                     store_relaxed<device_scope>(to - line_words, head.length);
-                if (threadIdx.x == 0 && tagged_data(head.length) == closed)
+                if (thread == 0 && tagged_data(head.length) == closed)
                     store_relaxed<device_scope>(end, head.length);
             }
             if (read_rest<system_scope>(from, number, head, arrived, watchdog, pass_on) == closed)
                 return;
             __syncthreads();
+            if (renews_tags(number))
+                renew_device_tags(to, number);
         }
     }
 
     // For all threads of a receiving block, until the stream ends. It unpacks each packet into
-    // `packet`, which is shared memory, and they all call serve(number, slot, length).
+    // `packet`, which is shared memory, and they all call serve(number, slot, length). `slot`
+    // counts round modulo the depth, and does not jump when `number` wraps.
     template <class Serve>
     __device__ __forceinline__ void receive(uint32_t *packet, const gpusync_watchdog &watchdog,
                                             Serve serve) const
     {
         // A lone warp runs an instruction every few cycles, so each one that it is spared shows.
-        if (blockDim.x == 32 && capacity <= head_words)
+        if (flattened::block_size() == 32 && capacity <= head_words)
             receive_as<true>(packet, watchdog, serve);
         else
             receive_as<false>(packet, watchdog, serve);
@@ -148,16 +159,19 @@ private:
     __device__ __forceinline__ void receive_as(uint32_t *packet, const gpusync_watchdog &watchdog,
                                                Serve serve) const
     {
-        const bool polls = LoneWarp || threadIdx.x < 32;
+        const uint32_t thread = flattened::thread_index();
+        const uint32_t mask = slot_mask();
+        const bool polls = LoneWarp || thread < 32;
         const uint32_t stride = LoneWarp ? line_words + head_words : slot_words();
         auto unpack = [&](size_t index, uint64_t word) { packet[index] = tagged_data(word); };
-        auto start = [&](uint32_t slot) {
-            return device_slots + line_words + (size_t)slot * stride;
+        auto start = [&](uint32_t number) {
+            return device_slots + line_words + (size_t)(number & mask) * stride;
         };
-        tagged_share head = {threadIdx.x, 32};
-        for (uint32_t number = 0, slot = 0;; number++) {
+        // Zeroed, it would pass for packet 2^32 - 1.
+        tagged_share head = {thread, 32, tagged_word(first - 1, 0)};
+        for (uint32_t number = first, slot = first % depth;; number++) {
             auto whole = [&] {
-                look<device_scope>(head, start(slot), tagged_share::unbounded);
+                look<device_scope>(head, start(number), tagged_share::unbounded);
                 return LoneWarp ? __all_sync(~0U, head.is_whole(number)) != 0
                                 : head.is_whole(number);
             };
@@ -171,17 +185,45 @@ private:
                 if (polls && arrived)
                     head.give(unpack);
                 length =
-                    read_rest<device_scope>(start(slot), number, head, arrived, watchdog, unpack);
+                    read_rest<device_scope>(start(number), number, head, arrived, watchdog, unpack);
             }
             if (length == closed)
                 return;
             // The next packet may be there already, and can be on its way while this one is served.
-            uint32_t next = slot + 1 < depth ? slot + 1 : 0;
             if (polls)
-                look<device_scope>(head, start(next), tagged_share::unbounded);
+                look<device_scope>(head, start(number + 1), tagged_share::unbounded);
             serve(number, slot, length);
             __syncthreads();
-            slot = next;
+            slot = slot + 1 < depth ? slot + 1 : 0;
+        }
+    }
+
+    // The slots are a power of two, so that they keep their order when numbers wrap.
+    GPUSYNC_ANYWHERE uint32_t slot_mask() const
+    {
+        uint32_t mask = depth - 1;
+        for (uint32_t shift = 1; shift < 32; shift *= 2)
+            mask |= mask >> shift;
+        return mask;
+    }
+
+    // A word beyond the end of every later packet keeps its tag, which would come round again. So
+    // twice in 2^32 packets, far from the wrap, each slot has all of its tags renewed.
+    GPUSYNC_ANYWHERE bool renews_tags(uint32_t number) const
+    {
+        return (number - (1U << 30)) % (1U << 31) <= slot_mask();
+    }
+
+    // Another relay may already be passing on a later packet, whose words must stay.
+    __device__ __forceinline__ void renew_device_tags(uint64_t *slot, uint32_t number) const
+    {
+        constexpr uint32_t most_ahead = 1U << 29;
+        for (uint32_t i = flattened::thread_index(); i < capacity; i += flattened::block_size()) {
+            uint64_t word = load_relaxed<device_scope>(&slot[i]);
+            if (tagged_number(word) - number > most_ahead)
+                atomically<device_scope>(&slot[i]).compare_exchange_strong(
+                    word, tagged_word(number, 0), cuda::memory_order_relaxed,
+                    cuda::memory_order_relaxed);
         }
     }
 
@@ -214,18 +256,20 @@ private:
                                                   const gpusync_watchdog &watchdog, Take take) const
     {
         __shared__ uint32_t shared_length;
-        if (threadIdx.x == 0)
+        const uint32_t thread = flattened::thread_index();
+        const uint32_t threads = flattened::block_size();
+        if (thread == 0)
             shared_length = tagged_data(head.length);
-        if (!__syncthreads_and(arrived || threadIdx.x >= 32))
+        if (!__syncthreads_and(arrived || thread >= 32))
             return closed;
         uint32_t length = shared_length;
         if ((int32_t)length <= (int32_t)head_words)
             return length;
 
         bool whole = true;
-        for (uint32_t first = head_words + threadIdx.x; whole && first < length;
-             first += blockDim.x * tagged_share::size) {
-            tagged_share rest = {first, blockDim.x, tagged_word(number, length)};
+        for (uint32_t from = head_words + thread; whole && from < length;
+             from += threads * tagged_share::size) {
+            tagged_share rest = {from, threads, tagged_word(number, length)};
             whole = wait_until(watchdog, "packet", number, [&] {
                 rest.look<Scope>(slot, length);
                 return rest.is_whole(number);

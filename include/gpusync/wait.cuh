@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpusync/atomics.cuh>
+#include <gpusync/flattened.cuh>
 #include <gpusync/ptx.cuh>
 #include <gpusync/watchdog.h>
 
@@ -18,8 +19,8 @@ __device__ __forceinline__ void raise_alarm(const gpusync_watchdog &watchdog,
     if (atomicExch(watchdog.gave_up, 1U))
         return;
     gpusync_alarm *alarm = watchdog.alarm;
-    alarm->block = blockIdx.x;
-    alarm->thread = threadIdx.x;
+    alarm->block = flattened::block_index();
+    alarm->thread = flattened::thread_index();
     alarm->detail = detail;
 #pragma unroll 1
     for (uint32_t i = 0; i + 1 < sizeof alarm->what && what[i]; i++)

@@ -3,7 +3,7 @@
 // A warp draws tickets for all of its lanes with one atomic, and ticket t belongs to slot
 // t % capacity. A slot's turn says which lap it is on and whether it is full. Whoever has the turn
 // acquires it, moves the item with plain accesses, and releases the next turn.
-// A wait needs the other side to be running. It carries fewer than 2^31 items.
+// A wait needs the other side to be running. Tickets may wrap.
 #pragma once
 
 #include <gpusync/wait.cuh>
@@ -16,7 +16,7 @@ struct queue_counters {
     alignas(128) uint32_t reserved;
     alignas(128) uint32_t claimed;
     alignas(128) uint32_t finished_parts;
-    alignas(128) uint32_t end; // 0 while open, then 1 + the number of items, or `stopped`
+    alignas(128) uint32_t end; // 0 while open, then 1 + the items modulo 2^31, or `stopped`
 };
 
 // All of its memory starts zeroed.
@@ -38,7 +38,7 @@ struct warp_queue {
 
     __device__ __forceinline__ static uint32_t draw(uint32_t *counter, bool wanted)
     {
-        uint32_t lane = threadIdx.x % 32;
+        uint32_t lane = flattened::lane();
         uint32_t lanes = __ballot_sync(~0U, wanted);
         uint32_t first = lane == 0 ? atomicAdd(counter, (uint32_t)__popc(lanes)) : 0;
         return __shfl_sync(~0U, first, 0) + __popc(lanes & ((1U << lane) - 1));
@@ -62,7 +62,8 @@ struct warp_queue {
         if (load_acquire<device_scope>(&turns[slot]) != full)
             return false;
         item = items[slot];
-        store_release<device_scope>(&turns[slot], full + 1);
+        // Where tickets wrap, the slot's next one is on lap 0 again.
+        store_release<device_scope>(&turns[slot], ticket + capacity < ticket ? 0 : full + 1);
         return true;
     }
 
@@ -74,7 +75,7 @@ struct warp_queue {
     // Whether this ticket's item will never come, given what end() returned.
     __device__ __forceinline__ static bool is_past(uint32_t end, uint32_t ticket)
     {
-        return end == stopped || (end != 0 && ticket + 1 >= end);
+        return end == stopped || (end != 0 && has_reached(2 * ticket, 2 * (end - 1)));
     }
 
     // For the lane that drew the tickets, once for each of `parts`, after that part's last reserve.
@@ -84,7 +85,8 @@ struct warp_queue {
                     .fetch_add(1, cuda::memory_order_acq_rel) +
                 1 ==
             parts)
-            atomicMax(&counters->end, load_relaxed<device_scope>(&counters->reserved) + 1);
+            atomicMax(&counters->end,
+                      load_relaxed<device_scope>(&counters->reserved) % (1U << 31) + 1);
     }
 
     // Ends every wait, now and later. Items in the queue are abandoned.
