@@ -39,8 +39,7 @@ static char *label_for(const json_t *result, struct sections sections)
 
 static bool has_interval(const struct row *row)
 {
-    json_int_t repetitions = member_integer(row->result, "repetitions");
-    return repetitions == 0 || repetitions >= FEWEST_SAMPLES_FOR_INTERVAL;
+    return row->samples == 0 || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL;
 }
 
 static bool judge_times(struct table *table, size_t line, struct interval before,

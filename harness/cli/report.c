@@ -76,7 +76,7 @@ const struct command report_command = {
                "of them, and other formats to standard output.\n\n"
                "Examples:\n"
                "  gpusync report sizes\n"
-               "  gpusync report results/h100 results/h200 -o page\n"
+               "  gpusync report before after -o page\n"
                "  gpusync report sizes --format csv",
     .options = (const int[]){OPTION_OUTPUT, OPTION_FORMAT, 0},
     .run = report,

@@ -2,8 +2,8 @@
 
 #include "base/members.h"
 #include "base/names.h"
+#include "report/winners.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,57 +30,23 @@ struct stretch {
 struct inquiry {
     const struct section *section;
     const char *along;       // the swept axis that stretches follow, or NULL
-    json_t *faulty;          // keys: the strategies that had a finding in any case
     const struct row **jobs; // the first row of each group, in the order of `along`
     size_t job_count;
 };
 
-// Lower is better. NAN if this row cannot be the answer.
-static struct interval score_of(const struct inquiry *inquiry, const struct row *row,
-                                enum question question)
+static json_t *answer_for_job(const struct section *section, const struct row *job,
+                              enum question question)
 {
-    const struct interval none = {NAN, NAN, NAN};
-    if (!row->rank || strncmp(row->strategy, "broken/", strlen("broken/")) == 0 ||
-        json_object_get(inquiry->faulty, row->strategy))
-        return none;
-    if (question == FASTEST_GUARANTEED && strcmp(member_text_or(row->result, "progress", ""),
-                                                 progress_name(PROGRESS_GUARANTEED)) != 0)
-        return none;
-    if (question == LOWEST_LATENCY)
-        return row->latency.median > 0 ? row->latency : none;
-    if (question != FEWEST_MISSES)
-        return row->time;
-    const json_t *deadline = json_object_get(row->result, "deadline");
-    double count = member_number(deadline, "count");
-    double misses = member_number(deadline, "misses");
-    // Misses come in runs, so the events that could have fallen otherwise are whole runs.
-    double noise = 2 * sqrt(misses * member_number(deadline, "longest_run"));
-    double least = fmax(misses - noise, fmin(misses, 1)); // no miss never ties with some
-    return count > 0 ? (struct interval){misses / count, least / count, (misses + noise) / count}
-                     : none;
-}
-
-static json_t *winners_of(const struct inquiry *inquiry, const struct row *job,
-                          enum question question)
-{
-    const struct section *section = inquiry->section;
-    const struct row *end = job;
-    const struct row *best = NULL;
-    for (; end < section->rows + section->count && end->group == job->group; end++)
-        if (score_of(inquiry, end, question).median <
-            (best ? score_of(inquiry, best, question).median : INFINITY))
-            best = end;
-    json_t *winners = json_object();
-    for (int ties = 0; best && ties < 2; ties++) {
-        for (const struct row *row = job; row < end; row++) {
-            if (question == BASELINE_KEEPS_UP && strcmp(row->strategy, section->baseline) != 0)
-                continue;
-            AUTO_FREE char *label = row_label(section, row, NULL);
-            if (ties ? intervals_overlap(score_of(inquiry, best, question),
-                                         score_of(inquiry, row, question))
-                     : row == best)
-                json_object_set_new(winners, label, json_integer(row - section->rows));
-        }
+    static const enum criterion criteria[] = {BY_TIME, BY_TIME_IF_GUARANTEED, BY_LATENCY, BY_MISSES,
+                                              BY_TIME};
+    json_t *winners = winners_of(section, job, criteria[question]);
+    const char *label = NULL;
+    json_t *number = NULL;
+    void *next = NULL;
+    json_object_foreach_safe (winners, next, label, number) {
+        if (question == BASELINE_KEEPS_UP &&
+            strcmp(section->rows[json_integer_value(number)].strategy, section->baseline) != 0)
+            json_object_del(winners, label);
     }
     return winners;
 }
@@ -158,7 +124,7 @@ static void append_line(json_t *lines, const struct inquiry *inquiry, struct str
 {
     json_auto_t *winners = stretch.winners;
     json_auto_t *last_winners = stretch.last_winners;
-    if (json_object_size(winners) == 0)
+    if (!stretch.first || json_object_size(winners) == 0)
         return;
     AUTO_FREE char *names = NULL;
     const char *label = NULL;
@@ -183,7 +149,7 @@ static json_t *answer(const struct inquiry *inquiry, enum question question)
     json_t *lines = json_array();
     struct stretch stretch = {0};
     for (const struct row **job = inquiry->jobs; job < inquiry->jobs + inquiry->job_count; job++) {
-        json_auto_t *winners = winners_of(inquiry, *job, question);
+        json_auto_t *winners = answer_for_job(inquiry->section, *job, question);
         if (stretch.first && extends(inquiry, &stretch, *job, winners))
             continue;
         append_line(lines, inquiry, stretch, question);
@@ -191,27 +157,6 @@ static json_t *answer(const struct inquiry *inquiry, enum question question)
     }
     append_line(lines, inquiry, stretch, question);
     return lines;
-}
-
-// Of the axes that change the job, the one with the most values that are numbers.
-static const char *longest_sweep(const struct section *section)
-{
-    const char *longest = NULL;
-    size_t most = 0;
-    const char *axis = NULL;
-    json_t *flag = NULL;
-    json_object_foreach (section->swept, axis, flag) {
-        json_auto_t *values = json_object();
-        for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
-            AUTO_FREE char *text = text_format("%.15g", member_number(row->axes, axis));
-            json_object_set_new(values, text, json_true());
-        }
-        if (section_shares_axis(section, axis) && json_object_size(values) > most) {
-            most = json_object_size(values);
-            longest = axis;
-        }
-    }
-    return longest;
 }
 
 static int by_place(const void *first, const void *second, void *context)
@@ -248,15 +193,11 @@ static void add_lines(struct table *table, const struct section *section, const 
 
 static void answer_section(struct table *table, const struct section *section, bool with_places)
 {
-    json_auto_t *faulty = json_object();
     AUTO_FREE const struct row **jobs = allocate(section->count, sizeof(struct row *));
-    struct inquiry inquiry = {section, longest_sweep(section), faulty, jobs};
-    for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
-        if (verdict_is_finding(row->verdict))
-            json_object_set_new(faulty, row->strategy, json_true());
-        if (row == section->rows || row->group != row[-1].group)
+    struct inquiry inquiry = {section, section_longest_sweep(section), jobs};
+    for (const struct row *row = section->rows; row < section->rows + section->count; row++)
+        if (row_starts_group(section, row))
             jobs[inquiry.job_count++] = row;
-    }
     if (inquiry.along)
         qsort_r(jobs, inquiry.job_count, sizeof(struct row *), by_place, &inquiry);
 
@@ -281,7 +222,7 @@ struct table answer_table(struct sections sections)
     struct table table = table_new(0);
     bool any_swept = false;
     for (size_t i = 0; i < sections.count; i++)
-        any_swept |= longest_sweep(&sections.items[i]) != NULL;
+        any_swept |= section_longest_sweep(&sections.items[i]) != NULL;
     for (size_t i = 0; i < sections.count; i++)
         answer_section(&table, &sections.items[i], any_swept);
     return table;

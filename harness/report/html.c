@@ -4,6 +4,7 @@
 #include "base/members.h"
 #include "base/names.h"
 #include "report/answer.h"
+#include "report/missed_deadlines.h"
 #include "report/plots.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
@@ -27,6 +28,7 @@ static const char page_head[] =
     ".number { text-align: right } .group td { border-top: 2px solid #8c959f }\n"
     ".best { font-weight: 600; background: #eef7ee } .finding { background: #fdeeee }\n"
     ".answer { background: #f3f7fb; border-left: 4px solid #0072b2; padding: .4rem .6rem }\n"
+    ".missed { background: #fdf3ec; border-left: 4px solid #d55e00; padding: .4rem .6rem }\n"
     ".answer table { white-space: normal; width: 100% }\n"
     "pre { background: #f5f6f8; padding: .6rem; white-space: pre-wrap }\n"
     "img { max-width: 100%; display: block; margin: 1.5rem 0 }\n"
@@ -128,6 +130,10 @@ static void write_answer(FILE *out, const json_t *results)
     write_text(out, " &middot; gpusync ", member_text_or(environment, "version", ""), "");
     write_text(out, " &middot; ", member_text_or(environment, "date", "undated"), "</p>\n");
     struct sections sections = sections_of(results);
+    json_auto_t *missed = missed_deadlines(sections);
+    for (size_t i = 0; i < json_array_size(missed); i++)
+        write_text(out, "<p class=\"missed\">", json_string_value(json_array_get(missed, i)),
+                   "</p>\n");
     write_table(out, "<div class=\"scroll answer\">", answer_table(sections), NULL);
     sections_free(&sections);
 }

@@ -1,5 +1,6 @@
 #include "report/answer.h"
 #include "report/exports.h"
+#include "report/missed_deadlines.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
 
@@ -15,6 +16,14 @@ static void write_text(FILE *out, const char *before, const char *text, const ch
         fputc(iscntrl((unsigned char)*text) ? ' ' : *text, out);
     }
     fputs(after, out);
+}
+
+// Takes over the array.
+static void write_paragraphs(FILE *out, json_t *paragraphs)
+{
+    for (size_t i = 0; i < json_array_size(paragraphs); i++)
+        write_text(out, "\n", json_string_value(json_array_get(paragraphs, i)), "\n");
+    json_decref(paragraphs);
 }
 
 // Takes over the table.
@@ -45,9 +54,7 @@ static void write_section(FILE *out, const struct section *section)
     write_text(out, "\n## ", section->scenario, "\n\n");
     write_text(out, "Conditions: ", conditions, "\n");
     write_table(out, "\n", summary_table(section));
-    json_auto_t *notes = summary_notes(section);
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        write_text(out, "\n", json_string_value(json_array_get(notes, i)), "\n");
+    write_paragraphs(out, summary_notes(section));
     for (size_t i = 0; i < section->count; i++) {
         AUTO_FREE char *finding = summary_finding(section, &section->rows[i]);
         if (finding)
@@ -61,6 +68,7 @@ void export_markdown(const json_t *runs, FILE *out)
         AUTO_FREE char *heading = summary_environment(json_array_get(runs, run));
         write_text(out, run ? "\n# " : "# ", heading, "\n");
         struct sections sections = sections_of(json_array_get(runs, run));
+        write_paragraphs(out, missed_deadlines(sections));
         write_table(out, "\n", answer_table(sections));
         for (size_t i = 0; i < sections.count; i++)
             write_section(out, &sections.items[i]);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SERIES = 16, MOST_NAME_BYTES = 60 };
+enum { MOST_SERIES = 16, MOST_NAME_BYTES = 60, LIMIT_COLOUR = 0 };
 
 struct sheet {
     FILE *file;
@@ -171,6 +171,28 @@ static void write_line(FILE *data, const struct section *section, const struct r
     fputs("\n\n", data);
 }
 
+// In a sweep against size, the least that the hardware allows at each of the `places`. Data in
+// flight hide each other's round trips, so the time for one is bound by its bytes alone.
+static void write_limit(FILE *data, const struct section *section, const char *axis,
+                        struct measure measure, json_t *places)
+{
+    if (measure.kind == MEASURE_METRIC ||
+        strcmp(member_text_or(section->transfer, "axis", ""), axis) != 0)
+        return;
+    bool is_latency = measure.kind != MEASURE_TIME;
+    const char *tick = NULL;
+    json_t *unused = NULL;
+    json_object_foreach (places, tick, unused) {
+        double size = strtod(tick, NULL);
+        double mebibytes = size * member_number(section->transfer, "bytes_each") / 0x1p20;
+        double us = (is_latency ? section->floor_us : 0) + mebibytes * section->mebibyte_us;
+        gnuplot_text_field(data, is_latency ? "limit: round trip + bytes" : "limit: bytes");
+        fprintf(data, "%d\t%.15g\t%g\t%g\t%g\t", LIMIT_COLOUR, size, us, us, us);
+        gnuplot_text_field(data, tick);
+        fputs("1\n", data);
+    }
+}
+
 static void plot_sweep(struct gallery *gallery, const struct section *section,
                        const struct row *first, const char *axis, struct measure measure)
 {
@@ -189,6 +211,7 @@ static void plot_sweep(struct gallery *gallery, const struct section *section,
         json_object_set_new(series, label, json_true());
         write_line(lines.file, section, row, axis, job, measure, places);
     }
+    write_limit(lines.file, section, axis, measure, places);
     const char *owner = section_shares_axis(section, axis) ? "axes" : "strategy_axes";
     const char *meaning = member_text(json_object_get(section->about, owner), axis);
     AUTO_FREE char *x_label =

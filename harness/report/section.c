@@ -30,6 +30,10 @@ struct row row_of(const json_t *result, size_t order)
                       : (struct interval){p50, p50, p50};
     row.host_us = member_number(result, "host_us_per_datum");
     row.p99 = member_number(latency, "p99");
+    row.p999 = member_number(latency, "p99.9");
+    row.most_latency = member_number(latency, "max");
+    row.samples =
+        member_integer(result, json_object_get(result, "processes") ? "processes" : "repetitions");
     return row;
 }
 
@@ -51,10 +55,21 @@ static bool differs_from_first(json_t *firsts, const char *key, json_t *value)
     return !json_equal(json_object_get(firsts, key), value);
 }
 
+// A strategy's rows leave out an optional axis where it is unused.
+static void note_absent_axes(struct section *section, json_t *axes, const json_t *others)
+{
+    const char *axis = NULL;
+    json_t *value = NULL;
+    json_object_foreach (axes, axis, value)
+        if (!json_object_get(others, axis))
+            json_object_set_new(section->varying, axis, json_true());
+}
+
 static void find_varying_axes(struct section *section)
 {
     json_auto_t *values = json_object();
     json_auto_t *requests = json_object();
+    json_auto_t *first_axes = json_object(); // of each strategy
     for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
         const char *axis = NULL;
         json_t *value = NULL;
@@ -65,6 +80,11 @@ static void find_varying_axes(struct section *section)
             if (differs_from_first(requests, key, is_automatic(row, axis) ? json_null() : value))
                 json_object_set_new(section->swept, axis, json_true());
         }
+        if (differs_from_first(first_axes, row->strategy, (json_t *)row->axes)) {
+            json_t *first = json_object_get(first_axes, row->strategy);
+            note_absent_axes(section, first, row->axes);
+            note_absent_axes(section, (json_t *)row->axes, first);
+        }
     }
 }
 
@@ -72,6 +92,26 @@ bool section_shares_axis(const struct section *section, const char *axis)
 {
     const json_t *shared = json_object_get(section->about, "axes");
     return !shared || json_object_get(shared, axis);
+}
+
+const char *section_longest_sweep(const struct section *section)
+{
+    const char *longest = NULL;
+    size_t most = 0;
+    const char *axis = NULL;
+    json_t *flag = NULL;
+    json_object_foreach (section->swept, axis, flag) {
+        json_auto_t *values = json_object();
+        for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
+            AUTO_FREE char *text = text_format("%.15g", member_number(row->axes, axis));
+            json_object_set_new(values, text, json_true());
+        }
+        if (section_shares_axis(section, axis) && json_object_size(values) > most) {
+            most = json_object_size(values);
+            longest = axis;
+        }
+    }
+    return longest;
 }
 
 static void append_setting(char **text, const char *axis, const json_t *value)
@@ -201,6 +241,9 @@ static void rank_group(const struct section *section, struct row *rows, size_t c
 
 static void arrange(struct section *section)
 {
+    for (const struct row *row = section->rows; row < section->rows + section->count; row++)
+        if (verdict_is_finding(row->verdict))
+            json_object_set_new(section->faulty, row->strategy, json_true());
     find_varying_axes(section);
     find_groups(section);
     qsort(section->rows, section->count, sizeof *section->rows, by_group_then_time);
@@ -218,16 +261,21 @@ static struct section *section_named(struct sections *sections, const json_t *re
         if (strcmp(sections->items[i].scenario, scenario) == 0)
             return &sections->items[i];
     const json_t *about = json_object_get(json_object_get(results, "scenarios"), scenario);
+    const json_t *floors = json_object_get(results, "floors_us");
+    const json_t *transfer = json_object_get(about, "transfer");
+    double mebibyte_us = member_number(floors, member_text_or(transfer, "mebibyte_floor", ""));
     sections->items = reallocate(sections->items, sections->count + 1, sizeof *sections->items);
     sections->items[sections->count] = (struct section){
         .scenario = scenario,
         .about = about,
         .datum = member_text_or(about, "datum", "datum"),
         .baseline = member_text_or(about, "baseline", ""),
-        .floor_us = member_number(json_object_get(results, "floors_us"),
-                                  member_text_or(about, "floor", "")),
+        .floor_us = member_number(floors, member_text_or(about, "floor", "")),
+        .transfer = mebibyte_us > 0 ? transfer : NULL,
+        .mebibyte_us = mebibyte_us,
         .varying = json_object(),
         .swept = json_object(),
+        .faulty = json_object(),
     };
     return &sections->items[sections->count++];
 }
@@ -254,6 +302,7 @@ void sections_free(struct sections *sections)
         free(sections->items[i].rows);
         json_decref(sections->items[i].varying);
         json_decref(sections->items[i].swept);
+        json_decref(sections->items[i].faulty);
     }
     free(sections->items);
 }

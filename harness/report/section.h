@@ -16,7 +16,10 @@ struct row {
     struct interval time;
     struct interval latency; // its median
     bool latency_has_interval;
+    json_int_t samples; // that the intervals are over: processes, or in early files repetitions
     double p99;
+    double p999;
+    double most_latency;
     double host_us;
     double floor_multiple;
     double speed_up;
@@ -40,11 +43,19 @@ struct section {
     const char *datum;
     const char *baseline;
     double floor_us;
+    const json_t *transfer; // how size adds to the floor; NULL unless that was measured
+    double mebibyte_us;
     struct row *rows; // by group, fastest first
     size_t count;
     json_t *varying; // keys: the axes whose values differ between rows
     json_t *swept;   // keys: those of them that the user gave several values
+    json_t *faulty;  // keys: the strategies that had a finding in any case
 };
+
+static inline bool row_starts_group(const struct section *section, const struct row *row)
+{
+    return row == section->rows || row->group != row[-1].group;
+}
 
 struct sections {
     struct section *items;
@@ -57,6 +68,8 @@ void sections_free(struct sections *sections);
 
 // Whether a swept axis belongs to the scenario, and so changes the job, or to one strategy.
 bool section_shares_axis(const struct section *section, const char *axis);
+// Of the swept axes that change the job, the one with the most values that are numbers; or NULL.
+const char *section_longest_sweep(const struct section *section);
 // The strategy, with its contract if that differs. The caller frees the text, here and below.
 char *row_name(const struct row *row);
 // The same with its own swept axes.

@@ -17,6 +17,20 @@ static void add_figures(struct table *table, const struct section *section, cons
     }
 }
 
+// Against a deadline it is the rare packet that counts.
+static void add_tails(struct table *table, const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++) {
+        const struct row *row = &section->rows[i];
+        if (!json_object_get(row->result, "deadline") || row->most_latency <= 0)
+            continue;
+        table_set(table, i, "p99.9 us", ALIGN_RIGHT, "-");
+        if (row->p999 > 0)
+            table_set_figure(table, i, "p99.9 us", row->p999, "");
+        table_set_figure(table, i, "max us", row->most_latency, "");
+    }
+}
+
 static void add_times(struct table *table, const struct section *section)
 {
     AUTO_FREE char *per_datum = text_format("us/%s", section->datum);
@@ -24,9 +38,9 @@ static void add_times(struct table *table, const struct section *section)
     for (size_t i = 0; i < section->count; i++) {
         struct interval time = section->rows[i].time;
         int decimals = decimals_for(time.median);
-        json_int_t repetitions = member_integer(section->rows[i].result, "repetitions");
-        AUTO_FREE char *caveat = repetitions && repetitions < FEWEST_SAMPLES_FOR_INTERVAL
-                                     ? text_format(" (n=%lld)", repetitions)
+        json_int_t samples = section->rows[i].samples;
+        AUTO_FREE char *caveat = samples && samples < FEWEST_SAMPLES_FOR_INTERVAL
+                                     ? text_format(" (n=%lld)", samples)
                                      : NULL;
         if (time.median > 0)
             table_set(table, i, "95% interval", ALIGN_RIGHT, "%.*f-%.*f%s", decimals, time.low,
@@ -36,6 +50,7 @@ static void add_times(struct table *table, const struct section *section)
     add_figures(table, section, versus, offsetof(struct row, speed_up), "x");
     add_figures(table, section, "p50 us", offsetof(struct row, latency.median), "");
     add_figures(table, section, "p99 us", offsetof(struct row, p99), "");
+    add_tails(table, section);
     add_figures(table, section,
                 member_is_true(section->about, "floor_bounds_latency") ? "p50/floor" : "x floor",
                 offsetof(struct row, floor_multiple), "x");
@@ -181,6 +196,9 @@ char *summary_conditions(const struct section *section)
         text_append(&text, *text ? "; " : "", "floor (%s) %.*f us",
                     member_text_or(section->about, "floor", ""), decimals_for(section->floor_us),
                     section->floor_us);
+    if (section->transfer)
+        text_append(&text, *text ? "; " : "", "1 MiB on the bus %.*f us",
+                    decimals_for(section->mebibyte_us), section->mebibyte_us);
     for (size_t i = 0; i < section->count; i++) {
         if (json_object_get(section->rows[i].result, "counts")) {
             text_append(&text, "; ", "counts are for one %s", section->datum);
@@ -258,11 +276,25 @@ static void note_spikes(json_t *notes, const struct section *section, const stru
         json_array_append_new(notes, json_sprintf("Worst spikes of %s: %s", title, spikes));
 }
 
+static void note_dependent_samples(json_t *notes, const struct section *section)
+{
+    for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
+        if (row->samples && !json_object_get(row->result, "processes")) {
+            json_array_append_new(
+                notes,
+                json_string(
+                    "These intervals are over repetitions, not processes, and so are too narrow."));
+            return;
+        }
+    }
+}
+
 json_t *summary_notes(const struct section *section)
 {
     json_t *notes = json_array();
     if (common_remark(section))
         json_array_append_new(notes, json_sprintf("Each pass: %s", common_remark(section)));
+    note_dependent_samples(notes, section);
     note_disturbance(notes, section, "throttled", "the GPU was throttled");
     note_disturbance(notes, section, "shared", "another process was using the GPU");
     for (size_t i = 0; i < section->count; i++)

@@ -1,6 +1,7 @@
 #include "report/terminal.h"
 
 #include "report/answer.h"
+#include "report/missed_deadlines.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
 
@@ -13,6 +14,16 @@ static void print_line(char *text, FILE *out)
     text_flatten(text);
     fprintf(out, "%s\n", text);
     free(text);
+}
+
+// Takes over the array.
+static void print_lines(json_t *lines, FILE *out)
+{
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        fputs(i ? "" : "\n", out);
+        print_line(text_format("%s", json_string_value(json_array_get(lines, i))), out);
+    }
+    json_decref(lines);
 }
 
 // Takes over the table.
@@ -29,11 +40,7 @@ static void print_section(const struct section *section, FILE *out)
     fputc('\n', out);
     print_line(text_format("%s%s%s", section->scenario, *conditions ? ": " : "", conditions), out);
     print_table(summary_table(section), out);
-    json_auto_t *notes = summary_notes(section);
-    for (size_t i = 0; i < json_array_size(notes); i++) {
-        fputs(i ? "" : "\n", out);
-        print_line(text_format("%s", json_string_value(json_array_get(notes, i))), out);
-    }
+    print_lines(summary_notes(section), out);
     for (size_t i = 0; i < section->count; i++) {
         AUTO_FREE char *finding = summary_finding(section, &section->rows[i]);
         fputs(finding ? "\n" : "", out);
@@ -46,6 +53,7 @@ void terminal_report(const json_t *results, FILE *out)
 {
     print_line(summary_environment(results), out);
     struct sections sections = sections_of(results);
+    print_lines(missed_deadlines(sections), out);
     print_table(answer_table(sections), out);
     for (size_t i = 0; i < sections.count; i++)
         print_section(&sections.items[i], out);

@@ -9,13 +9,20 @@
 // A percentile is withheld unless this many samples lie beyond it.
 enum { SAMPLES_BEYOND_PERCENTILE = 10 };
 
-static void append_time(json_t **list, double us)
+static void append_sample(json_t *series, size_t process, double sample)
+{
+    while (json_array_size(series) <= process)
+        json_array_append_new(series, json_array());
+    json_array_append_new(json_array_get(series, process), json_real(sample));
+}
+
+static void append_time(json_t **series, size_t process, double us)
 {
     if (us <= 0)
         return;
-    if (!*list)
-        *list = json_array();
-    json_array_append_new(*list, json_real(us));
+    if (!*series)
+        *series = json_array();
+    append_sample(*series, process, us);
 }
 
 static double quantile_us(const struct histogram *latencies, double fraction)
@@ -30,12 +37,17 @@ void measurements_add(struct measurements *measured, const json_t *reply)
         measured->metrics = json_object();
         measured->disturbed = json_object();
     }
+    if (!measured->processes || member_integer(reply, "process") != measured->latest_process)
+        measured->processes++;
+    measured->latest_process = member_integer(reply, "process");
+    size_t process = measured->processes - 1;
+
     AUTO_FREE struct histogram *own = allocate(1, sizeof *own);
     histogram_merge_json(own, json_object_get(reply, "latencies"));
     histogram_merge_json(measured->latencies, json_object_get(reply, "latencies"));
-    append_time(&measured->median_latencies, quantile_us(own, 0.5));
-    append_time(&measured->times, member_number(reply, "us_per_datum"));
-    append_time(&measured->host_times, member_number(reply, "host_us_per_datum"));
+    append_time(&measured->median_latencies, process, quantile_us(own, 0.5));
+    append_time(&measured->times, process, member_number(reply, "us_per_datum"));
+    append_time(&measured->host_times, process, member_number(reply, "host_us_per_datum"));
     deadline_merge_json(&measured->deadline, json_object_get(reply, "deadline"),
                         measured->repetitions);
 
@@ -44,7 +56,7 @@ void measurements_add(struct measurements *measured, const json_t *reply)
     json_object_foreach (json_object_get(reply, "metrics"), name, value) {
         if (!json_object_get(measured->metrics, name))
             json_object_set_new(measured->metrics, name, json_array());
-        json_array_append(json_object_get(measured->metrics, name), value);
+        append_sample(json_object_get(measured->metrics, name), process, json_number_value(value));
     }
     for (const char *const *cause = (const char *[]){"throttled", "shared", NULL}; *cause; cause++)
         if (json_object_get(reply, *cause))
@@ -53,7 +65,7 @@ void measurements_add(struct measurements *measured, const json_t *reply)
                                              member_is_true(reply, *cause)));
 }
 
-static struct interval interval_of(const json_t *list)
+static struct interval interval_of_list(const json_t *list)
 {
     AUTO_FREE double *samples = allocate(json_array_size(list), sizeof *samples);
     for (size_t i = 0; i < json_array_size(list); i++)
@@ -61,12 +73,37 @@ static struct interval interval_of(const json_t *list)
     return median_interval(samples, json_array_size(list));
 }
 
+static json_t *process_medians(const json_t *series)
+{
+    json_t *medians = json_array();
+    size_t index = 0;
+    json_t *samples = NULL;
+    json_array_foreach (series, index, samples)
+        if (json_array_size(samples))
+            json_array_append_new(medians, json_real(interval_of_list(samples).median));
+    return medians;
+}
+
+static struct interval interval_of(const json_t *series)
+{
+    json_auto_t *medians = process_medians(series);
+    return interval_of_list(medians);
+}
+
 double measurements_typical_us(const struct measurements *measured)
 {
-    if (!measured->repetitions)
-        return 0;
-    return measured->times ? interval_of(measured->times).median
-                           : quantile_us(measured->latencies, 0.5);
+    const json_t *series = measured->times ? measured->times : measured->median_latencies;
+    return series ? interval_of(series).median : 0;
+}
+
+json_t *measurements_metrics(const struct measurements *measured)
+{
+    json_t *medians = json_object();
+    const char *name = NULL;
+    json_t *series = NULL;
+    json_object_foreach (measured->metrics, name, series)
+        json_object_set_new(medians, name, json_real(interval_of(series).median));
+    return medians;
 }
 
 static json_t *supported_quantile_us(const struct histogram *latencies, double fraction)
@@ -89,22 +126,23 @@ static json_t *tail_to_json(const struct histogram *latencies)
 static json_t *latency_to_json(const struct measurements *measured)
 {
     const struct histogram *all = measured->latencies;
-    double p50 = quantile_us(all, 0.5);
-    struct interval medians = interval_of(measured->median_latencies);
-    return json_pack("{s:f, s:f, s:f, s:o, s:o, s:f, s:I, s:o}", "p50", p50, "p50_low",
-                     fmin(medians.low, p50), "p50_high", fmax(medians.high, p50), "p99",
-                     supported_quantile_us(all, 0.99), "p99.9", supported_quantile_us(all, 0.999),
-                     "max", quantile_us(all, 1), "count", (json_int_t)all->count, "tail",
-                     tail_to_json(all));
+    struct interval p50 = interval_of(measured->median_latencies);
+    return json_pack(
+        "{s:f, s:f, s:f, s:o, s:o, s:o, s:f, s:I, s:o}", "p50", p50.median, "p50_low", p50.low,
+        "p50_high", p50.high, "process_medians", process_medians(measured->median_latencies), "p99",
+        supported_quantile_us(all, 0.99), "p99.9", supported_quantile_us(all, 0.999), "max",
+        quantile_us(all, 1), "count", (json_int_t)all->count, "tail", tail_to_json(all));
 }
 
 void measurements_write(const struct measurements *measured, json_t *result)
 {
     struct interval time = interval_of(measured->times);
     json_object_set_new(result, "repetitions", json_integer((json_int_t)measured->repetitions));
-    json_object_set_new(
-        result, "us_per_datum",
-        json_pack("{s:f, s:f, s:f}", "median", time.median, "low", time.low, "high", time.high));
+    json_object_set_new(result, "processes", json_integer((json_int_t)measured->processes));
+    json_object_set_new(result, "us_per_datum",
+                        json_pack("{s:f, s:f, s:f, s:o}", "median", time.median, "low", time.low,
+                                  "high", time.high, "process_medians",
+                                  process_medians(measured->times)));
     if (measured->host_times)
         json_object_set_new(result, "host_us_per_datum",
                             json_real(interval_of(measured->host_times).median));
@@ -113,11 +151,7 @@ void measurements_write(const struct measurements *measured, json_t *result)
     json_object_set_new(result, "deadline", deadline_to_json(measured->deadline));
     json_object_set(result, "disturbed", measured->disturbed);
 
-    json_auto_t *medians = json_object();
-    const char *name = NULL;
-    json_t *samples = NULL;
-    json_object_foreach (measured->metrics, name, samples)
-        json_object_set_new(medians, name, json_real(interval_of(samples).median));
+    json_auto_t *medians = measurements_metrics(measured);
     if (json_object_size(medians))
         json_object_set(result, "metrics", medians);
 }

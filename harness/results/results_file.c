@@ -36,6 +36,8 @@ void results_add_scenario(json_t *results, const struct record *floor)
     json_t *floors = json_object_get(results, "floors_us");
     if (record_floor_us(floor) > 0 && !json_object_get(floors, member_text(about, "floor")))
         json_object_set_new(floors, member_text(about, "floor"), json_real(record_floor_us(floor)));
+    if (record_floor_us(floor) > 0)
+        json_object_update_missing_new(floors, measurements_metrics(&floor->measured));
 }
 
 void results_add_case(json_t *results, const struct strategy_entry *strategy, json_t *result)

@@ -1,13 +1,17 @@
 #include "supervisor/rounds.h"
 
 #include "base/process.h"
+#include "results/statistics.h"
 #include "supervisor/progress.h"
 
 #include <sys/param.h>
 
-enum { USUAL_REPETITIONS = 15, PROCESSES = 3 };
+enum {
+    REPETITIONS_A_PROCESS = 3,
+    USUAL_REPETITIONS = FEWEST_SAMPLES_FOR_INTERVAL * REPETITIONS_A_PROCESS
+};
 // A case that has had this much of one worker process waits for the next.
-static const double slow_case_seconds = 2;
+static const double slow_case_seconds = 1;
 
 static void measure_round(struct sweep *sweep, int round, int rounds)
 {
@@ -31,8 +35,8 @@ void sweep_measure(struct sweep *sweep)
 {
     int rounds = sweep->settings.repetitions ? sweep->settings.repetitions : USUAL_REPETITIONS;
     sweep->timed = true;
-    int processes = MIN(PROCESSES, rounds);
-    // Where a process happens to place its memory moves every figure, so no one process decides.
+    // Each process gives one sample to an interval.
+    int processes = MAX(MIN(rounds, FEWEST_SAMPLES_FOR_INTERVAL), rounds / REPETITIONS_A_PROCESS);
     for (int process = 0, round = 0; process < processes; process++) {
         for (; round < (process + 1) * rounds / processes; round++)
             measure_round(sweep, round, rounds);

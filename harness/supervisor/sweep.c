@@ -115,6 +115,7 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         return;
     json_object_update_missing_new(reply,
                                    json_pack("{s:O}", "seed", json_object_get(request, "seed")));
+    json_object_set_new(reply, "process", json_integer(worker->process));
     worker->holds_device = worker->process;
     judge_sharing(sweep->backend, reply);
     record_add_reply(record, reply);

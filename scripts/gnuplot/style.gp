@@ -25,6 +25,6 @@ do for [power = -4:7] {
 ticks = '(' . ticks . '1e8)'
 
 # For plots of lines, whose data has a block for each, with its label and colour in columns 1 and 2.
-array Label[words(colours)]
-array Colour[words(colours)]
+array Label[words(colours) + 1]
+array Colour[words(colours) + 1]
 note_line(block, text, colour) = (Label[block + 1] = text, Colour[block + 1] = int(colour), block + 1)

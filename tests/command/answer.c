@@ -71,6 +71,21 @@ TEST(deadlines_add_up_over_repetitions)
                     "Worst spikes of toy/slow: 8.1 us at 0.000 ms of repetition 3 (100 late)");
 }
 
+TEST(a_deadline_that_even_the_best_misses_comes_first)
+{
+    const char *text = report("\"$GPUSYNC_SOURCE\"/tests/results/before-processes.json");
+    assert_contains(text, "13.0\n\nstream: no strategy meets the deadline at rate=200000, 500000. "
+                          "Even the best, tagged, has "
+                          "2 of 12000 over 50 us at rate=200000. The highest rate that met it is "
+                          "100000, with grid-sync.\n\n| scenario");
+    assert_contains(text, "| fewest misses | rate=200000 to 500000 | tagged | 2 to 5082 of 12000");
+    assert_contains(text, "| p99 us | p99.9 us | max us |");
+    assert_contains(text, "over repetitions, not processes");
+    assert_contains(
+        expect(0, "toy-gpusync run toy/quick -a deadline=1,3,5 --repetitions 1 -o out").out,
+        "The lowest deadline that met it is 3, with quick.");
+}
+
 TEST(disturbed_repetitions_are_flagged_and_kept)
 {
     const char *text =
@@ -93,6 +108,7 @@ int main(void)
         IN_SANDBOX(it_says_from_where_the_baseline_will_do),
         IN_SANDBOX(several_files_stand_side_by_side),
         IN_SANDBOX(deadlines_add_up_over_repetitions),
+        IN_SANDBOX(a_deadline_that_even_the_best_misses_comes_first),
         IN_SANDBOX(disturbed_repetitions_are_flagged_and_kept),
         IN_SANDBOX(an_optional_axis_that_is_unset_does_not_rename_a_case),
     };

@@ -113,6 +113,31 @@ static void replay_graph()
     expect(3);
 }
 
+// The second stream branches off before or after the first one's kernel.
+static void replay_branches(bool in_order, bool joined = true)
+{
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    cudaEvent_t event = nullptr;
+    cudaEventCreate(&event);
+    cudaStreamBeginCapture(apart, cudaStreamCaptureModeGlobal);
+    cudaEventRecord(event, apart);
+    increment<<<1, 1, 0, apart>>>(word);
+    if (in_order)
+        cudaEventRecord(event, apart);
+    cudaStreamWaitEvent(also_apart, event);
+    increment<<<1, 1, 0, also_apart>>>(word);
+    cudaEventRecord(event, also_apart);
+    if (!joined)
+        exit(cudaStreamEndCapture(apart, &graph) != cudaErrorStreamCaptureUnjoined);
+    cudaStreamWaitEvent(apart, event);
+    cudaStreamEndCapture(apart, &graph);
+    cudaGraphInstantiate(&ready, graph, nullptr, nullptr, 0);
+    for (int i = 0; i < 2; i++)
+        cudaGraphLaunch(ready, apart);
+    expect(4);
+}
+
 static void rewrite_during_copy()
 {
     int *pinned = nullptr;
@@ -147,6 +172,9 @@ int main(int, char **argv)
         {"copy-unawaited", rewrite_during_copy},
         {"copy-raises-flag", raise_flag_by_copy},
         {"graph", replay_graph},
+        {"graph-branches", [] { replay_branches(true); }},
+        {"graph-branches-unordered", [] { replay_branches(false); }},
+        {"graph-branch-unjoined", [] { replay_branches(true, false); }},
         {"dependent", [] { dependent_launches(true); }},
         {"dependent-unawaited", [] { dependent_launches(false); }},
         {"children-in-order", [] { launch_children<<<1, 1>>>(word, nullptr, nullptr), expect(3); }},

@@ -26,6 +26,9 @@ extern "C" {
     X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                   \
     X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")            \
     X(cudaErrorNotSupported, 801, "operation not supported")                                       \
+    X(cudaErrorStreamCaptureMerge, 902, "two captures would be merged")                            \
+    X(cudaErrorStreamCaptureUnjoined, 904, "a captured stream was not joined")                     \
+    X(cudaErrorStreamCaptureIsolation, 905, "a capture would depend on work outside it")           \
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define SIM_ERROR_ENUMERATOR(name, number, text) name = (number),
@@ -115,6 +118,7 @@ enum cudaFuncAttribute {
 struct cudaFuncAttributes {
     int maxThreadsPerBlock;
     int numRegs;
+    int ptxVersion;
 };
 
 const char *cudaGetErrorName(cudaError_t error);

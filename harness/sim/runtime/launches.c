@@ -1,4 +1,4 @@
-// Kernel launches, and graphs as recordings of one stream.
+// Kernel launches.
 #include "sim/machine/memory.h"
 #include "sim/machine/schedule.h"
 #include "sim/model/arena.h"
@@ -57,63 +57,4 @@ void cudaGridDependencySynchronize(void)
 {
     SIM_ENTRY;
     operation_wait(current->block->grid->primary, "the kernel before it");
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-{
-    SIM_ENTRY;
-    (void)mode;
-    if (!stream || stream->capture)
-        return runtime_status(cudaErrorInvalidValue);
-    stream->capture = ARENA_NEW(struct CUgraph_st);
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
-{
-    if (!stream || !stream->capture)
-        return runtime_status(cudaErrorInvalidValue);
-    *graph = stream->capture;
-    stream->capture = NULL;
-    return cudaSuccess;
-}
-
-// A recording never changes, so it serves as its own instance.
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *ready, cudaGraph_t graph,
-                                          unsigned long long flags)
-{
-    (void)flags;
-    *ready = graph;
-    return check_handle(graph);
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream)
-{
-    SIM_ENTRY;
-    if (!graph)
-        return runtime_status(cudaErrorInvalidValue);
-    schedule->counts.launches++;
-    for (size_t i = 0; i < graph->count; i++) {
-        struct work work = graph->work[i];
-        work.launch.programmatic &= i > 0; // only edges within the graph are programmatic
-        stream_enqueue(stream, work);
-    }
-    thread_yield();
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    return check_handle(graph);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph)
-{
-    return check_handle(graph);
-}
-
-cudaError_t cudaGraphUpload(cudaGraphExec_t graph, cudaStream_t stream)
-{
-    (void)stream;
-    return check_handle(graph);
 }

@@ -1,13 +1,8 @@
-// Streams, events and graphs: what each piece of work must follow.
+// Streams and events: what each piece of work must follow.
 #include "sim/machine/parking.h"
 #include "sim/machine/schedule.h"
 #include "sim/model/arena.h"
 #include "sim/runtime/runtime.h"
-
-struct CUevent_st {
-    struct operation *recorded;
-    uint64_t reached_ns;
-};
 
 static struct CUstream_st legacy_stream;
 struct CUstream_st sim_per_thread_stream, sim_tail_launch_stream, sim_fire_and_forget_stream;
@@ -90,10 +85,8 @@ static void start_transfer(struct operation *operation)
 void stream_enqueue(cudaStream_t stream, struct work work)
 {
     stream = resolve(stream);
-    struct CUgraph_st *graph = stream->capture;
-    if (graph) {
-        graph->work = arena_grow(graph->work, graph->count, sizeof work);
-        graph->work[graph->count++] = work;
+    if (stream->capture) {
+        capture_work(stream, work);
     } else if (work.launch.kernel) {
         enqueue_kernel(stream, &work.launch);
     } else {
@@ -188,8 +181,6 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 static void append_marker(cudaStream_t stream, struct operation *marker)
 {
     stream = resolve(stream);
-    if (stream->capture)
-        sim_refuse("events in a captured graph");
     follow_stream(marker, stream);
     append(stream, marker, marker);
 }
@@ -203,6 +194,11 @@ static void reach_event(struct operation *recorded)
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
     SIM_ENTRY;
+    if (stream && stream->capture) {
+        capture_record(stream, event);
+        return cudaSuccess;
+    }
+    event->captured_in = NULL;
     event->recorded = operation_new(reach_event, event);
     append_marker(stream, event->recorded);
     return cudaSuccess;
@@ -212,6 +208,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 {
     SIM_ENTRY;
     (void)flags;
+    if (event->captured_in || (stream && stream->capture))
+        return runtime_status(capture_wait(stream, event));
     struct operation *marker = operation_new(NULL, NULL);
     operation_follow(marker, event->recorded);
     append_marker(stream, marker);
