@@ -29,11 +29,11 @@ endforeach
 
 suites = {
   'unit': [
-    'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
+    'advice', 'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
   ],
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
-  'sim': ['check', 'litmus', 'runtime', 'strategies', 'user_code'],
-  'gpu': ['barrier', 'examples', 'lock', 'queue', 'sanitize', 'stream', 'stress'],
+  'sim': ['check', 'litmus', 'primitives', 'runtime', 'strategies', 'user_code'],
+  'gpu': ['barrier', 'examples', 'lock', 'primitives', 'queue', 'sanitize', 'stream', 'stress'],
 }
 
 foreach suite, names : suites

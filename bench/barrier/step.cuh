@@ -17,6 +17,35 @@
          kernel<WORKLOAD_SMITH_WATERMAN, ##__VA_ARGS__>, kernel<WORKLOAD_BITONIC, ##__VA_ARGS__>)
 #endif
 
+// All that a step needs of a job that has no extras. A kernel that takes one step starts with cold
+// caches, and pays a miss for each line of arguments that it reads and each stretch of code that it
+// jumps over. With this there is one line, and no jump.
+struct bare_job {
+    uint32_t *state;
+    uint32_t blocks;
+    uint32_t threads;
+    uint32_t log_points;
+    uint32_t partner_mask;
+
+    __device__ __forceinline__ operator barrier_job() const
+    {
+        return {.blocks = blocks,
+                .threads = threads,
+                .log_points = log_points,
+                .partner_mask = partner_mask,
+                .state = state};
+    }
+};
+
+// Calls `open` with the job as a kernel for one round should take it.
+template <class Open>
+enqueuer with_least_job(const barrier_job *job, Open open)
+{
+    return job->has_extras ? open(*job)
+                           : open(bare_job{job->state, job->blocks, job->threads, job->log_points,
+                                           job->partner_mask});
+}
+
 inline grid_shape grid_of(const barrier_job *job, cudaStream_t stream)
 {
     return {job->blocks, job->threads, stream};
@@ -43,7 +72,7 @@ __device__ __forceinline__ void check_in_step(const barrier_job &job, uint32_t r
 template <barrier_workload Workload>
 __device__ __forceinline__ void barrier_step(const barrier_job &job, uint32_t round)
 {
-    uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
+    uint32_t index = blockIdx.x * job.threads + threadIdx.x;
     GPUSYNC_SYNC_POINT();
     if (job.has_extras) {
         barrier_work(job, round);

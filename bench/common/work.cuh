@@ -15,10 +15,14 @@ __device__ __forceinline__ void work_for(uint32_t ns)
         continue;
 }
 
-// With any more registers, a grid could not fill the 2048 threads of an SM.
+// With any more of an SM's 65536 registers, a grid could not fill its threads: 1024, 1536 or 2048.
 // A user's workload gets what it needs, and its occupancy follows from that.
 #ifdef GPUSYNC_USER_WORKLOAD
 #define FULL_OCCUPANCY
+#elif __CUDA_ARCH__ == 750
+#define FULL_OCCUPANCY __maxnreg__(64)
+#elif (__CUDA_ARCH__ >= 860 && __CUDA_ARCH__ < 900) || __CUDA_ARCH__ >= 1100
+#define FULL_OCCUPANCY __maxnreg__(40)
 #else
 #define FULL_OCCUPANCY __maxnreg__(32)
 #endif

@@ -50,6 +50,7 @@ struct lock_strategy {
     struct strategy about;
     // Allocates and loads. What it returns puts the job in `stream`, and is called once.
     struct enqueuer (*open)(struct trial *trial, const struct lock_job *job, cudaStream_t stream);
+    bool only_counts; // it runs `counter` and no other workload
 };
 
 extern const struct scenario lock_scenario;

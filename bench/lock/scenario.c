@@ -136,6 +136,10 @@ static bool run_job(struct trial *trial, const struct lock_strategy *strategy, s
 static bool run(struct trial *trial, const struct strategy *about)
 {
     const struct lock_strategy *strategy = (const struct lock_strategy *)about;
+    if (strategy->only_counts &&
+        trial_prefer_axis(trial, "workload", WORKLOAD_COUNTER) != WORKLOAD_COUNTER)
+        return trial_fail(trial, VERDICT_SKIPPED,
+                          "it is no lock, and can only count: -a workload=counter");
     struct lock_job job = {
         .blocks = (uint32_t)trial_axis(trial, "blocks"),
         .threads = (uint32_t)trial_axis(trial, "threads"),

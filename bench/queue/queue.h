@@ -22,12 +22,13 @@ struct queue_input {
     uint32_t count;
 };
 
+// What consuming an item leaves behind.
 struct queue_receipt {
     uint32_t payload_sum;
     uint32_t deliveries;
     uint32_t torn;
     uint32_t latency_ns;
-};
+} __attribute__((aligned(16)));
 
 // Kernels take it by value and pass it to the functions of queue/roles.cuh.
 struct queue_job {
@@ -40,6 +41,7 @@ struct queue_job {
     uint32_t end_at; // 1 + the id of an item that ends the job; 0 for none
     uint32_t seed;
     uint32_t input_count;
+    bool counts_deliveries; // with atomics, which show an item that came twice but would cost time
     const struct queue_input *inputs;
     struct queue_receipt *receipts; // one for each item
     struct gpusync_watchdog watchdog;

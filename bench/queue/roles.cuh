@@ -48,8 +48,11 @@ __device__ __forceinline__ bool queue_consume(const queue_job &job, const queue_
     work_for(job.work_ns);
     bool whole = item.id < job.items && item.seal == seal_of(item);
     queue_receipt *receipt = &job.receipts[whole ? item.id : job.items];
-    atomicAdd(whole ? &receipt->deliveries : &receipt->torn, 1U);
-    atomicAdd(&receipt->payload_sum, item.payload);
-    atomicAdd(&receipt->latency_ns, latency_ns);
+    if (job.counts_deliveries) {
+        atomicAdd(whole ? &receipt->deliveries : &receipt->torn, 1U);
+        atomicAdd(&receipt->payload_sum, item.payload);
+    } else {
+        *receipt = {item.payload, whole, !whole, latency_ns};
+    }
     return whole && item.id + 1 == job.end_at;
 }

@@ -8,9 +8,14 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-enum { WARM_UP_ITEMS = 4000 };
+enum queue_workload { WORKLOAD_EVEN, WORKLOAD_UNEVEN };
+enum { PRODUCERS_FOR_EACH_BUSY_ONE = 8, IDLE_INPUTS_FOR_EACH_ITEM = 8 };
+
+static const char *const workloads[] = {"even", "uneven", NULL};
 
 static const struct axis axes[] = {
+    {"workload", "how the items are spread over the producers", .choices = workloads,
+     .optional = true},
     {"producers", "producer warps", 64, 2, 1, 8192},
     {"consumers", "consumer warps", 64, 2, 1, 8192},
     {"items", "items in a repetition", 250000, 200, 0, 1 << 25},
@@ -21,13 +26,25 @@ static const struct axis axes[] = {
     {0},
 };
 
-// Each yields from 0 to `yield` items, and together they yield exactly `items`.
-static uint32_t generate_inputs(const struct queue_job *job, struct queue_input *inputs)
+static uint32_t draw_yield(const struct queue_job *job, enum queue_workload workload,
+                           uint32_t index, uint64_t *random)
+{
+    if (workload == WORKLOAD_EVEN)
+        return random_below(random, job->yield + 1);
+    uint32_t producer = index / 32 % job->producers; // as queue_produce shares them out
+    return producer % PRODUCERS_FOR_EACH_BUSY_ONE == 0
+               ? job->yield
+               : random_below(random, IDLE_INPUTS_FOR_EACH_ITEM) == 0;
+}
+
+// Together they yield exactly `items`.
+static uint32_t generate_inputs(const struct queue_job *job, enum queue_workload workload,
+                                struct queue_input *inputs)
 {
     uint64_t random = job->seed;
     uint32_t count = 0;
     for (uint32_t id = 0; id < job->items; count++) {
-        uint32_t yield = random_below(&random, job->yield + 1);
+        uint32_t yield = draw_yield(job, workload, count, &random);
         struct queue_input input = {id, MIN(yield, job->items - id)};
         if (inputs)
             inputs[count] = input;
@@ -40,8 +57,8 @@ static bool check_receipts(struct trial *trial, const struct queue_job *job,
                            const struct queue_receipt *receipts)
 {
     if (receipts[job->items].torn)
-        return trial_fail(trial, VERDICT_WRONG, "%" PRIu32 " items arrived torn or unwritten",
-                          receipts[job->items].torn);
+        return trial_fail(trial, VERDICT_WRONG, "%s%" PRIu32 " items arrived torn or unwritten",
+                          job->counts_deliveries ? "" : "at least ", receipts[job->items].torn);
     bool ended_early = job->end_at && job->end_at <= job->items;
     uint32_t wrong = 0;
     uint32_t first = 0;
@@ -78,17 +95,21 @@ static bool run_job(struct trial *trial, const struct queue_strategy *strategy,
 {
     struct watch watch = watch_open(trial);
     job.watchdog = watch.watchdog;
-    job.input_count = generate_inputs(&job, NULL);
+    enum queue_workload workload = (enum queue_workload)trial_axis(trial, "workload");
+    job.counts_deliveries = is_warm_up || !trial_is_timed(trial);
+    job.input_count = generate_inputs(&job, workload, NULL);
     size_t input_bytes = job.input_count * sizeof *job.inputs;
     size_t receipt_bytes = (job.items + 1) * sizeof *job.receipts; // the last is for torn items
     struct queue_input *inputs = trial_allocate(trial, input_bytes);
     struct queue_receipt *receipts = trial_allocate(trial, receipt_bytes);
-    generate_inputs(&job, inputs);
+    generate_inputs(&job, workload, inputs);
     job.inputs = device_allocate(trial, input_bytes, "the inputs");
     job.receipts = device_allocate(trial, receipt_bytes, "the receipts");
 
     // At worst a batch is one input, or one warp consumes everything.
-    double busy_seconds = job.items * (1e-6 + job.yield * 1e-4 / job.capacity + job.work_ns * 2e-9);
+    double busy_seconds =
+        MAX(job.items, job.input_count) * (1e-6 + job.yield * 1e-4 / job.capacity) +
+        job.items * (job.work_ns * 2e-9);
     struct timing timing = {0};
     if (!device_copy(trial, (void *)job.inputs, inputs, input_bytes) ||
         !watch_timed(&watch, strategy->open(trial, &job, watch.stream), busy_seconds, &timing) ||
@@ -113,9 +134,8 @@ static bool run(struct trial *trial, const struct strategy *about)
         .end_at = (uint32_t)trial_axis(trial, "end"),
         .seed = (uint32_t)trial_seed(trial),
     };
-    struct queue_job warm_up = job;
-    warm_up.items = MIN(job.items, WARM_UP_ITEMS);
-    if ((trial_is_timed(trial) && !run_job(trial, strategy, warm_up, true)) ||
+    // The warm-up is the whole job, since it is the one that counts each item's deliveries.
+    if ((trial_is_timed(trial) && !run_job(trial, strategy, job, true)) ||
         !run_job(trial, strategy, job, false))
         return false;
     trial_remark(trial, "each of %" PRIu32 " items was consumed whole and %s once", job.items,
@@ -135,6 +155,7 @@ static void shake(struct trial *trial, uint64_t *random)
     int64_t most_items = 256 * MIN(32 * MIN(producers, consumers), capacity);
     int64_t items =
         trial_prefer_axis(trial, "items", awkward_number(random, 0, MIN(most_items, 1000000)));
+    trial_prefer_axis(trial, "workload", random_below(random, 4) == 0);
     trial_prefer_axis(trial, "yield", awkward_number(random, 1, 16));
     trial_prefer_axis(trial, "end", random_below(random, 8) ? 0 : awkward_number(random, 0, items));
     trial_multiply(trial, producers + consumers <= 64 ? 1 + (int)random_below(random, 3) : 1);

@@ -11,7 +11,7 @@ enum { USUAL_PACKETS = 2000, FEWEST_USUAL_PACKETS = 12 };
 enum { USUAL_RATE = 20000, USUAL_BURST = 8 };
 static const double usual_paced_ns = 2e8;
 
-static const char *const transports[] = {"mapped", "copy", "argument", NULL};
+static const char *const transports[] = {"mapped", "copy", "argument", "in-place", NULL};
 static const char *const patterns[] = {"back-to-back", "fixed", "poisson", "bursts", "trace", NULL};
 static const char *const readings[] = {"whole", "slices", NULL};
 static const char *const sources[] = {"pageable", "pinned", NULL};
@@ -80,7 +80,20 @@ static struct arrivals read_arrivals(struct trial *trial)
     return arrivals;
 }
 
-static struct stream_job read_shape(struct trial *trial, struct trace trace)
+// One for each event of the packet, which a relay may have to fetch alone. In place a block reads
+// only its share, and a large block answers sooner if each thread has several loads in flight.
+static uint32_t usual_threads(const struct stream_job *shape, bool in_place)
+{
+    struct stream_packet longest = {NULL, shape->capacity};
+    uint32_t events =
+        (in_place ? stream_share(shape, longest, 0) : longest).length / STREAM_EVENT_WORDS;
+    uint32_t threads =
+        in_place ? MAX(MIN(events, 256), howmany(events, STREAM_LOADS_IN_FLIGHT)) : events;
+    return MIN(howmany(threads, 32) * 32, 1024);
+}
+
+static struct stream_job read_shape(struct trial *trial, const struct stream_strategy *strategy,
+                                    struct trace trace)
 {
     uint32_t usual_length = (uint32_t)trial_axis(trial, "events") * STREAM_EVENT_WORDS;
     struct stream_job shape = {
@@ -93,7 +106,9 @@ static struct stream_job read_shape(struct trial *trial, struct trace trace)
     };
     for (size_t i = 0; i < trace.count; i++)
         shape.capacity = MAX(shape.capacity, traced_length(trace.arrivals[i], usual_length));
-    uint32_t threads = MIN((shape.capacity / STREAM_EVENT_WORDS + 31) / 32 * 32, 1024);
+    if (strategy->usual_transport)
+        trial_settle_axis(trial, "transport", strategy->usual_transport(&shape));
+    uint32_t threads = usual_threads(&shape, trial_axis(trial, "transport") == TRANSPORT_IN_PLACE);
     shape.threads = (uint32_t)trial_settle_axis(
         trial, "threads",
         stream_workload.threads ? stream_workload.threads(trial, threads) : threads);
@@ -119,11 +134,12 @@ static int64_t usual_packets(const struct stream_job *shape, const struct arriva
     return roundup(MAX(packets, FEWEST_USUAL_PACKETS), arrivals->burst);
 }
 
-void stream_read_axes(struct trial *trial, struct stream_job *shape, struct feeding *feeding)
+void stream_read_axes(struct trial *trial, const struct stream_strategy *strategy,
+                      struct stream_job *shape, struct feeding *feeding)
 {
     feeding->arrivals = read_arrivals(trial);
     feeding->stall_ns = (uint64_t)trial_axis(trial, "stall") * 1000;
-    *shape = read_shape(trial, feeding->arrivals.trace);
+    *shape = read_shape(trial, strategy, feeding->arrivals.trace);
     feeding->packets =
         (uint32_t)trial_settle_axis(trial, "packets", usual_packets(shape, &feeding->arrivals));
 }
@@ -144,8 +160,8 @@ void stream_shake(struct trial *trial, uint64_t *random)
     trial_prefer_axis(trial, "events", awkward_number(random, 1, 300));
     trial_prefer_axis(trial, "depth", awkward_number(random, 1, 5));
     trial_prefer_axis(trial, "packets", awkward_number(random, 1, 200));
-    trial_prefer_axis(trial, "reading", random_below(random, 8) == 0);
+    trial_prefer_axis(trial, "reading", random_below(random, 4) == 0);
     trial_prefer_axis(trial, "source", random_below(random, 4) == 0);
     if (random_below(random, 4) == 0)
-        trial_prefer_axis(trial, "transport", random_below(random, TRANSPORT_ARGUMENT + 1));
+        trial_prefer_axis(trial, "transport", random_below(random, TRANSPORT_IN_PLACE + 1));
 }

@@ -7,8 +7,10 @@ enum { STREAM_MOST_EVENTS = 1 << 20 };
 
 extern const struct axis stream_axes[];
 
-// Settles the automatic axes, all but the transport. `shape` gets its sizes, and no memory yet.
-void stream_read_axes(struct trial *trial, struct stream_job *shape, struct feeding *feeding);
+// Settles the automatic axes that are not left to `open`. `shape` gets its sizes, and no memory
+// yet.
+void stream_read_axes(struct trial *trial, const struct stream_strategy *strategy,
+                      struct stream_job *shape, struct feeding *feeding);
 // More than the feeding can take; the host's waits are bounded, and name a real hang long before.
 double stream_generous_seconds(const struct stream_job *shape, const struct feeding *feeding);
 void stream_shake(struct trial *trial, uint64_t *random);

@@ -10,7 +10,6 @@
 
 using namespace gpusync;
 
-constexpr uint32_t threads = 1024;
 constexpr uint32_t chains = 8;               // independent steps that a thread keeps in flight
 constexpr uint32_t streamed_quads = 1 << 25; // 512 MiB, well beyond any L2
 constexpr uint32_t control_words =
@@ -36,6 +35,7 @@ __device__ __forceinline__ uint32_t compute_lap(uint32_t seed)
 __device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t rank, uint32_t lap)
 {
     constexpr uint32_t loads = 32;
+    const uint32_t threads = blockDim.x;
     // Its own part, or a block that fell behind would find another's reads in L2.
     uint32_t laps_a_part = streamed_quads / (gridDim.x / 2) / (loads * threads);
     streamed += (size_t)(rank * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
@@ -100,7 +100,7 @@ extern "C" bool competitor_start(competitor *self)
         return true;
     memset(self->counts, 0, self->blocks * sizeof *self->counts);
     if (send_words(self, self->stop, self->one_and_zeros + 1, control_words) &&
-        CUDA_OK(self->trial, launch(compete, {2 * self->blocks, threads, self->stream},
+        CUDA_OK(self->trial, launch(compete, {2 * self->blocks, self->threads, self->stream},
                                     static_cast<const uint4 *>(self->streamed), self->stop,
                                     self->stop + 1, self->counts)))
         let_it_run(self, 4 * (uint64_t)spare_block_ns);
@@ -138,7 +138,8 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
 {
     if (kind != COMPETITOR_NONE && !trial_is_timed(trial))
         trial_fail(trial, VERDICT_SKIPPED, "a competitor runs only where time is measured");
-    if (kind == COMPETITOR_NONE || !trial_ok(trial))
+    if (kind == COMPETITOR_NONE ||
+        !device_launches_return_early(trial, "the competitor runs until the host stops it"))
         return nullptr;
     // CUDA does not promise to run two kernels at once.
     trial_forgo_guarantee(trial);
@@ -146,6 +147,7 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
     competitor *self = on_host<competitor>(trial);
     *self = {.trial = trial,
              .blocks = blocks,
+             .threads = device_half_multiprocessor(trial),
              .stream = device_stream(trial),
              .signals = device_stream(trial),
              .streamed = kind == COMPETITOR_MEMORY
@@ -154,7 +156,7 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
              .stop = on_device<uint32_t>(trial, control_words, "the competitor's controls"),
              .one_and_zeros = mapped<uint32_t>(trial, 1 + control_words, "the controls' values"),
              .counts = mapped<lap_count>(trial, blocks, "the competitor's laps")};
-    if (!preload(trial, compete, threads))
+    if (!preload(trial, compete, self->threads))
         return nullptr;
     // An SM cannot change its split of L1 and shared memory while it has blocks, so only with the
     // most shared memory can this kernel join any other, and be joined.

@@ -18,6 +18,7 @@ struct lap_count {
 struct competitor {
     struct trial *trial;
     uint32_t blocks;
+    uint32_t threads;
     cudaStream_t stream;
     cudaStream_t signals;
     const void *streamed;     // NULL to compute

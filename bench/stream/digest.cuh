@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stream/digest.h"
+#include "stream/events.cuh"
 #include "stream/stream.h"
 
 using stream_result = uint32_t;
@@ -32,12 +33,15 @@ __device__ __forceinline__ stream_result stream_transform(stream_packet packet, 
                                                           void *state, uint32_t state_bytes)
 {
     const uint4 *events = reinterpret_cast<const uint4 *>(packet.words);
+    uint32_t count = packet.length / STREAM_EVENT_WORDS;
     uint32_t sum = 0;
-#pragma unroll 4
-    for (uint32_t i = threadIdx.x; i < packet.length / STREAM_EVENT_WORDS; i += blockDim.x) {
-        uint4 event = events[i];
+    auto add = [&](uint32_t i, uint4 event) {
         sum += digest_event(i, event.x, event.y, event.z, event.w);
-    }
+    };
+    if (count > blockDim.x)
+        stream_for_each_event(events, count, threadIdx.x, blockDim.x, add);
+    else if (threadIdx.x < count)
+        add(threadIdx.x, events[threadIdx.x]);
     uint32_t *cells = static_cast<uint32_t *>(state);
     if (threadIdx.x < state_bytes / sizeof *cells)
         cells[threadIdx.x] = packet.number;

@@ -1,4 +1,3 @@
-// The floor of any latency: one word to one thread and back through mapped memory, with no fence.
 #include "stream/floor.h"
 
 #include "common/launch.cuh"
@@ -11,6 +10,7 @@ using namespace gpusync;
 constexpr uint32_t warm_up_trips = 200;
 constexpr uint32_t trips = 2000;
 
+// The floor of any latency: one word to one thread and back through mapped memory, with no fence.
 static __global__ void echo(const uint32_t *ping, uint32_t *pong, gpusync_watchdog watchdog)
 {
     for (uint32_t trip = 1; trip <= trips; trip++) {
@@ -21,12 +21,13 @@ static __global__ void echo(const uint32_t *ping, uint32_t *pong, gpusync_watchd
     }
 }
 
-extern "C" bool measure_host_round_trip(trial *trial)
+static bool measure_round_trip(trial *trial)
 {
     watch watch = watch_open(trial);
     uint32_t *ping = mapped<uint32_t>(trial, 1, "ping");
     uint32_t *pong = mapped<uint32_t>(trial, 1, "pong");
-    if (!preload(trial, echo, 1) ||
+    if (!device_launches_return_early(trial, "this kernel waits for the host") ||
+        !preload(trial, echo, 1) ||
         !CUDA_OK(trial, launch(echo, {1, 1, watch.stream}, ping, pong, watch.watchdog)))
         return false;
 
@@ -41,4 +42,33 @@ extern "C" bool measure_host_round_trip(trial *trial)
             trial_record_latency(trial, trial_now_ns() - start);
     }
     return watch_finish(&watch, 0);
+}
+
+extern "C" double ns_a_copy(trial *trial, const void *pinned, size_t bytes, uint32_t count)
+{
+    // Enough that the first copy's start and the last one's end do not count.
+    const uint32_t copies = bytes > 4 << 20 ? 12 : 100;
+    void *to = device_allocate(trial, bytes, "the copies");
+    cudaStream_t stream = device_stream(trial);
+    uint64_t start = 0;
+    for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && trial_ok(trial);
+         warm_up_then_timed++) {
+        start = trial_now_ns();
+        for (uint32_t copy = 0; copy < copies; copy++)
+            CUDA_OK(trial,
+                    cudaMemcpyAsync(to, static_cast<const char *>(pinned) + copy % count * bytes,
+                                    bytes, cudaMemcpyHostToDevice, stream));
+        CUDA_OK(trial, cudaStreamSynchronize(stream));
+    }
+    return (double)(trial_now_ns() - start) / copies;
+}
+
+extern "C" bool measure_host_floors(trial *trial)
+{
+    constexpr size_t mebibyte = 1 << 20;
+    if (!measure_round_trip(trial))
+        return false;
+    const char *pinned = mapped<char>(trial, mebibyte, "the mebibyte");
+    trial_record_metric(trial, MEBIBYTE_FLOOR, 1e-3 * ns_a_copy(trial, pinned, mebibyte, 1));
+    return trial_ok(trial);
 }

@@ -23,38 +23,35 @@ uint32_t traced_length(struct arrival arrival, uint32_t usual)
     return events ? (uint32_t)events * STREAM_EVENT_WORDS : usual;
 }
 
-// Fills in the turns and lengths, and returns how many lengths there are.
-static uint32_t choose_lengths(struct pool *pool, struct trial *trial, struct trace trace,
-                               uint64_t *random)
+// Fills in the turns and lengths.
+static void choose_lengths(struct pool *pool, struct trial *trial, struct trace trace,
+                           uint64_t *random)
 {
     uint32_t usual = (uint32_t)trial_axis(trial, "events") * STREAM_EVENT_WORDS;
     uint32_t most_events = pool->capacity / STREAM_EVENT_WORDS;
-    // Where time does not matter, lengths vary, to prove that they travel with their packets.
-    pool->turn_count = trace.count             ? (uint32_t)trace.count
-                       : trial_is_timed(trial) ? 1
-                                               : pool->period;
+    // Where time does not matter, lengths mostly vary, to prove that they travel with their
+    // packets.
+    bool varied = !trial_is_timed(trial) && random_below(random, 4) != 0;
+    pool->turn_count = trace.count ? (uint32_t)trace.count : varied ? pool->period : 1;
     pool->turns = trial_allocate(trial, sizeof(uint32_t) * pool->turn_count);
     pool->lengths = trial_allocate(trial, sizeof(uint32_t) * pool->turn_count);
     uint32_t *place_by_events = trial_allocate(trial, sizeof(uint32_t) * (most_events + 1));
-    uint32_t count = 0;
     for (uint32_t turn = 0; turn < pool->turn_count; turn++) {
         uint32_t length = trace.count ? traced_length(trace.arrivals[turn], usual) : usual;
         if (!trace.count && turn > 0)
             length = (1 + random_below(random, most_events)) * STREAM_EVENT_WORDS;
         uint32_t *place = &place_by_events[length / STREAM_EVENT_WORDS];
         if (!*place) {
-            pool->lengths[count] = length;
-            *place = ++count;
+            pool->lengths[pool->length_count] = length;
+            *place = ++pool->length_count;
         }
         pool->turns[turn] = *place - 1;
     }
-    return count;
 }
 
-static void make_references(const struct pool *pool, const struct stream_job *job,
-                            uint32_t length_count)
+static void make_references(const struct pool *pool, const struct stream_job *job)
 {
-    for (size_t i = 0; i < length_count; i++)
+    for (size_t i = 0; i < pool->length_count; i++)
         for (size_t content = 0; content < pool->period; content++)
             stream_workload.reference(
                 job,
@@ -71,7 +68,8 @@ bool pool_make(struct pool *pool, struct trial *trial, const struct stream_job *
                           .result_words = job->transforms * stream_workload.result_words,
                           .by_packet = !stream_workload.reference,
                           .first = first};
-    uint32_t length_count = choose_lengths(pool, trial, trace, &random);
+    choose_lengths(pool, trial, trace, &random);
+    uint32_t length_count = pool->length_count;
     size_t distinct_bytes = 0;
     for (uint32_t i = 0; i < length_count; i++)
         distinct_bytes += sizeof(uint32_t) * pool->lengths[i];
@@ -100,6 +98,6 @@ bool pool_make(struct pool *pool, struct trial *trial, const struct stream_job *
                                  random_next(&random));
     if (pool->by_packet)
         return stream_workload.replay(trial, job, pool, end);
-    make_references(pool, job, length_count);
+    make_references(pool, job);
     return true;
 }

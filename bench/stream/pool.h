@@ -11,6 +11,7 @@ struct pool {
     uint32_t result_words; // of all transforms together
     uint32_t *words;
     uint32_t *lengths; // all different
+    uint32_t length_count;
     uint32_t *results; // for each length, for each content; or else for each packet
     bool by_packet;
     uint32_t *turns; // an index into `lengths` for each packet of a lap

@@ -5,29 +5,11 @@
 
 #include <sys/param.h>
 
-enum { MOST_SAMPLED_PACKETS = 100000, MOST_WARM_UP_PACKETS = 200, TIMED_COPIES = 12 };
+enum { MOST_SAMPLED_PACKETS = 100000, MOST_WARM_UP_PACKETS = 200 };
 
 static uint32_t warm_up_for(uint32_t packets)
 {
     return MIN(MIN((packets + 9) / 10, packets - 1), MOST_WARM_UP_PACKETS);
-}
-
-// The bus's own limit: the same pinned packets, copied back to back with nothing else to do.
-static double ns_a_copy(struct trial *trial, const struct pool *pool)
-{
-    size_t bytes = pool->capacity * sizeof *pool->words;
-    void *to = device_allocate(trial, bytes, "the copies");
-    cudaStream_t stream = device_stream(trial);
-    uint64_t start = 0;
-    for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && trial_ok(trial);
-         warm_up_then_timed++) {
-        start = trial_now_ns();
-        for (uint32_t number = 0; number < TIMED_COPIES; number++)
-            CUDA_OK(trial, cudaMemcpyAsync(to, pool_packet(pool, number).words, bytes,
-                                           cudaMemcpyHostToDevice, stream));
-        CUDA_OK(trial, cudaStreamSynchronize(stream));
-    }
-    return (double)(trial_now_ns() - start) / TIMED_COPIES;
 }
 
 // Feeds the session once it is warm. Paced packets all count, so their warm-up comes on top.
@@ -40,6 +22,7 @@ static bool live(struct session session, struct trial *trial, struct feeding fee
         watch_extend(&session.watch, arrivals_longest_gap_ns(&feeding.arrivals) + feeding.stall_ns);
         feeding.packets += session.pool.first;
     }
+    session.job.packets = feeding.packets;
     struct competitor *competitor =
         competitor_open(trial, (enum competitor_kind)trial_axis(trial, "competitor"));
     if (!session_open(&session))
@@ -56,7 +39,11 @@ static bool live(struct session session, struct trial *trial, struct feeding fee
     if (session.job.pinned && feed == feed_buffers_full && trial_is_timed(trial) &&
         !feeding.arrivals.trace.count)
         trial_record_metric(trial, "% of memcpy",
-                            100 * ns_a_copy(trial, &session.pool) / session.ns_a_packet);
+                            100 *
+                                ns_a_copy(trial, session.pool.words,
+                                          session.pool.capacity * sizeof(uint32_t),
+                                          session.pool.period) /
+                                session.ns_a_packet);
     return trial_ok(trial);
 }
 
@@ -64,7 +51,7 @@ static bool run(struct trial *trial, const struct strategy *about)
 {
     struct feeding feeding;
     struct session session = {.strategy = (const struct stream_strategy *)about};
-    stream_read_axes(trial, &session.job, &feeding);
+    stream_read_axes(trial, session.strategy, &session.job, &feeding);
     bool paced = feeding.arrivals.pattern != ARRIVE_BACK_TO_BACK;
     uint32_t first = paced ? warm_up_for(feeding.packets) : 0;
     if (!trial_ok(trial) || !pool_make(&session.pool, trial, &session.job, feeding.arrivals.trace,
@@ -94,7 +81,8 @@ const struct scenario stream_scenario = {
     .datum = "packet",
     .baseline = "relaunch",
     .axes = stream_axes,
-    .floor = {"host_round_trip", .bounds_latency = true, measure_host_round_trip},
+    .floor = {"host_round_trip", .bounds_latency = true, measure_host_floors},
+    .transfer = {MEBIBYTE_FLOOR, "events", sizeof(uint32_t[STREAM_EVENT_WORDS])},
     .most_traced_bytes = STREAM_MOST_EVENTS * sizeof(uint32_t[STREAM_EVENT_WORDS]),
     .run = run,
     .shake = stream_shake,

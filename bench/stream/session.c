@@ -13,6 +13,12 @@ bool session_open(struct session *session)
     struct trial *trial = session->watch.trial;
     struct stream_job *job = &session->job;
     size_t state_bytes = (size_t)job->transforms * job->state_bytes;
+    if (session->strategy->close || session->strategy->prepare)
+        device_launches_return_early(trial,
+                                     "this strategy starts its work before the packets come");
+    job->same_length = session->pool.length_count == 1;
+    job->sources = job->pinned ? session->pool.words : NULL;
+    job->source_count = session->pool.period;
     job->watchdog = session->watch.watchdog;
     job->state = device_allocate(trial, state_bytes, "the transforms' state");
     job->answers = device_allocate_mapped(

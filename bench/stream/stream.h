@@ -11,11 +11,13 @@ extern "C" {
 #endif
 
 enum { STREAM_EVENT_WORDS = 4, STREAM_MOST_RESULT_WORDS = 8, STREAM_MOST_DEPTH = 64 };
+enum { STREAM_LOADS_IN_FLIGHT = 4 }; // for each thread
 
 enum stream_transport {
-    TRANSPORT_MAPPED,   // the GPU reads the host's memory
+    TRANSPORT_MAPPED,   // the GPU fetches it from the host's memory
     TRANSPORT_COPY,     // the host copies into device buffers
     TRANSPORT_ARGUMENT, // the packet is a kernel's argument
+    TRANSPORT_IN_PLACE, // each block reads what it needs from the host's memory
 };
 
 struct stream_packet {
@@ -40,6 +42,12 @@ struct stream_job {
     uint32_t state_bytes; // for each transform
     bool sliced;          // each transform reads its own part of a packet
     bool pinned;          // packets come in pinned memory, and stay there until they are answered
+    bool same_length;     // every packet is `capacity` long
+    uint32_t packets;     // that will be sent
+    // As with a camera's buffers, pinned packets come in `source_count` places in turn, each
+    // `capacity` long.
+    const uint32_t *sources;
+    uint32_t source_count;
     char *state;
     struct stream_answer *answers; // mapped: for each packet in flight, for each transform
     struct gpusync_watchdog watchdog;
@@ -74,12 +82,15 @@ struct stream_strategy {
     void (*close)(void *self, uint32_t count);
     // Comes once before each packet, and before its arrival if the host has time. May be NULL.
     cudaError_t (*prepare)(void *self, uint32_t number);
+    // The quickest transport for a job that has its sizes, but not yet its threads, which depend on
+    // the transport. NULL if `open` chooses.
+    enum stream_transport (*usual_transport)(const struct stream_job *job);
 };
 
 extern const struct scenario stream_scenario;
 
-// The trial's transport, which is `usual` unless the user chose. Skips the trial if that is not in
-// `supported`, a set of 1 << transport.
+// The trial's transport, which is `usual` unless the user or `usual_transport` chose. Skips the
+// trial if that is not in `supported`, a set of 1 << transport.
 enum stream_transport stream_settle_transport(struct trial *trial, enum stream_transport usual,
                                               unsigned supported);
 

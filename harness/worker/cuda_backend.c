@@ -5,8 +5,10 @@
 #include "worker/nvml.h"
 
 #include <gpusync/device.h>
+#include <gpusync/random.h>
 #include <nvtx3/nvToolsExt.h>
 #include <sched.h>
+#include <stdlib.h>
 
 // The runtime knows only which CUDA version the driver supports; NVML knows its release.
 static json_t *driver_version(void)
@@ -35,6 +37,26 @@ static void pin_this_thread(void)
     sched_setaffinity(0, sizeof here, &here);
 }
 
+// A word's distance from an SM depends on its physical address, and so on whatever was allocated
+// before. Each process begins with a gap of its own, so that this is chance and shows in the
+// interval.
+static void scatter_memory(struct trial *trial)
+{
+    enum { PAGE_BYTES = 2 << 20, MOST_PAGES = 32, GRAIN_BYTES = 512, MOST_GRAINS = 1024 };
+    static bool scattered;
+    if (scattered)
+        return;
+    scattered = true;
+    uint64_t random = monotonic_ns();
+    void *gap = NULL; // lasts as long as the process
+    CUDA_OK(trial, cudaMalloc(&gap, (size_t)PAGE_BYTES * (1 + random_below(&random, MOST_PAGES))));
+    CUDA_OK(trial,
+            cudaMalloc(&gap, (size_t)GRAIN_BYTES * (1 + random_below(&random, MOST_GRAINS))));
+    CUDA_OK(trial,
+            cudaHostAlloc(&gap, (size_t)GRAIN_BYTES * (1 + random_below(&random, MOST_GRAINS)),
+                          cudaHostAllocMapped));
+}
+
 void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 {
     int device = (int)member_integer(request, "device");
@@ -46,10 +68,18 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     AUTO_FREE char *range = text_format("%s/%s", trial->scenario->name,
                                         trial->strategy ? trial->strategy->name : "floor");
     nvtxRangePushA(range);
+    if (trial->timed)
+        scatter_memory(trial);
     trial_run(trial);
     nvtxRangePop();
     if (trial->timed)
         nvml_observe(device, reply);
+}
+
+bool backend_launches_block(void)
+{
+    const char *setting = getenv("CUDA_LAUNCH_BLOCKING");
+    return setting && strtol(setting, NULL, 0) != 0;
 }
 
 void backend_name_buffer(const void *buffer, const char *name)

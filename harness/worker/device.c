@@ -1,8 +1,10 @@
+#include "base/base.h"
 #include "worker/backend.h"
 
 #include <gpusync/device.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 bool device_check(struct trial *trial, cudaError_t status, const char *call)
 {
@@ -69,17 +71,24 @@ void *device_upload(struct trial *trial, const void *from, size_t bytes, const c
     return device_copy(trial, copy, from, bytes) ? copy : NULL;
 }
 
-static void destroy_stream(void *stream)
+// Launches cost more in a stream that is new, which a real program's is not. So trials hand theirs
+// on.
+static cudaStream_t *idle_streams;
+static size_t idle_count;
+
+static void hand_on_stream(void *stream)
 {
-    cudaStreamDestroy(stream);
+    idle_streams = reallocate(idle_streams, idle_count + 1, sizeof(cudaStream_t));
+    idle_streams[idle_count++] = stream;
 }
 
 cudaStream_t device_stream(struct trial *trial)
 {
-    cudaStream_t stream = NULL;
-    if (trial_ok(trial) &&
-        CUDA_OK(trial, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)))
-        trial_defer(trial, destroy_stream, stream);
+    if (!trial_ok(trial))
+        return NULL;
+    cudaStream_t stream = idle_count ? idle_streams[--idle_count] : NULL;
+    if (stream || CUDA_OK(trial, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)))
+        trial_defer(trial, hand_on_stream, stream);
     return stream;
 }
 
@@ -126,6 +135,16 @@ cudaGraphExec_t device_ready_graph(struct trial *trial, cudaGraph_t built, cudaS
     return ready ? graph : NULL;
 }
 
+bool device_launches_return_early(struct trial *trial, const char *what)
+{
+    if (backend_launches_block())
+        trial_fail(trial, VERDICT_SKIPPED,
+                   "CUDA_LAUNCH_BLOCKING is set, so a launch returns only when its kernel has "
+                   "ended, and %s; unset it",
+                   what);
+    return trial_ok(trial);
+}
+
 static uint32_t attribute(struct trial *trial, enum cudaDeviceAttr name)
 {
     int device = 0;
@@ -140,6 +159,12 @@ uint32_t device_multiprocessors(struct trial *trial)
     return attribute(trial, cudaDevAttrMultiProcessorCount);
 }
 
+uint32_t device_half_multiprocessor(struct trial *trial)
+{
+    return MIN(attribute(trial, cudaDevAttrMaxThreadsPerMultiProcessor) / 2,
+               attribute(trial, cudaDevAttrMaxThreadsPerBlock));
+}
+
 uint32_t device_full_grid(struct trial *trial, uint32_t threads)
 {
     uint32_t by_threads = attribute(trial, cudaDevAttrMaxThreadsPerMultiProcessor) / threads;
@@ -152,6 +177,15 @@ uint32_t device_capacity(struct trial *trial, const void *kernel, uint32_t threa
     struct cudaFuncAttributes attributes;
     if (!trial_ok(trial) || !CUDA_OK(trial, cudaFuncGetAttributes(&attributes, kernel)))
         return 0;
+    // Older code runs on a newer GPU, but its kernels were compiled without their wait.
+    if (trial->strategy && trial->strategy->needs & FEATURE_DEPENDENT_LAUNCH &&
+        attributes.ptxVersion < 90) {
+        trial_fail(trial, VERDICT_SKIPPED,
+                   "its code was built for sm_%d, and programmatic dependent launch needs sm_90; "
+                   "add 90 to gpu_architectures",
+                   attributes.ptxVersion);
+        return 0;
+    }
     int each = 0;
     CUDA_OK(trial, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, (int)threads, 0));
     if (each == 0)

@@ -54,11 +54,17 @@ static json_t *axes_to_json(const struct axis *axes)
 
 static json_t *scenario_to_json(const struct scenario *scenario)
 {
-    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:b, s:o}", "most_traced_bytes",
+    struct transfer_floor transfer = scenario->transfer;
+    json_t *transfer_json =
+        transfer.mebibyte_floor
+            ? json_pack("{s:s, s:s, s:i}", "mebibyte_floor", transfer.mebibyte_floor, "axis",
+                        transfer.axis, "bytes_each", transfer.bytes_each)
+            : NULL;
+    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:b, s:o, s:o*}", "most_traced_bytes",
                      (json_int_t)scenario->most_traced_bytes, "summary", scenario->summary, "datum",
                      scenario->datum, "baseline", scenario->baseline, "floor", scenario->floor.name,
                      "floor_bounds_latency", scenario->floor.bounds_latency, "axes",
-                     axes_to_json(scenario->axes));
+                     axes_to_json(scenario->axes), "transfer", transfer_json);
 }
 
 static json_t *strategy_to_json(const struct registered *entry)

@@ -94,6 +94,11 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
         json_object_set_new(reply, "counts", counts_to_json(job.counts, (double)trial->checked));
 }
 
+bool backend_launches_block(void)
+{
+    return false;
+}
+
 void backend_name_buffer(const void *buffer, const char *name)
 {
     memory_allocation_at((uintptr_t)buffer)->name = name;

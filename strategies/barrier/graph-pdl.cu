@@ -6,19 +6,20 @@
 // Progress: a kernel waits only for one that has already started all of its blocks.
 #include "rounds.cuh"
 
-template <barrier_workload Workload>
-static __global__ void FULL_OCCUPANCY dependent_round(barrier_job job, uint32_t round)
+template <barrier_workload Workload, class Job>
+static __global__ void FULL_OCCUPANCY dependent_round(Job job, uint32_t round)
 {
 #if __CUDA_ARCH__ >= 900
     cudaTriggerProgrammaticLaunchCompletion();
     cudaGridDependencySynchronize();
+#else
+    __trap(); // JIT-compiled for a later GPU, it would have no wait; preload skips such a build
 #endif
     barrier_step<Workload>(job, round);
 }
 
 static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 {
-    auto kernel = FOR_WORKLOAD(job, dependent_round);
     cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = true;
     cudaLaunchConfig_t config = {.gridDim = job->blocks,
@@ -26,9 +27,12 @@ static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
                                  .stream = stream,
                                  .attrs = &early,
                                  .numAttrs = 1};
-    preload(trial, kernel, job->threads);
-    return graph_of_rounds(trial, job, stream, [&](uint32_t round) {
-        return cudaLaunchKernelEx(&config, kernel, *job, round);
+    return with_least_job(job, [&](auto least) {
+        auto kernel = FOR_WORKLOAD(job, dependent_round, decltype(least));
+        preload(trial, kernel, job->threads);
+        return graph_of_rounds(trial, job, stream, [&](uint32_t round) {
+            return cudaLaunchKernelEx(&config, kernel, least, round);
+        });
     });
 }
 

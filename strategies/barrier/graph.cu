@@ -6,10 +6,12 @@
 
 static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 {
-    auto kernel = FOR_WORKLOAD(job, one_round);
-    preload(trial, kernel, job->threads);
-    return graph_of_rounds(trial, job, stream, [=](uint32_t round) {
-        return launch(kernel, grid_of(job, stream), *job, round);
+    return with_least_job(job, [=](auto least) {
+        auto kernel = FOR_WORKLOAD(job, one_round, decltype(least));
+        preload(trial, kernel, job->threads);
+        return graph_of_rounds(trial, job, stream, [=](uint32_t round) {
+            return launch(kernel, grid_of(job, stream), least, round);
+        });
     });
 }
 

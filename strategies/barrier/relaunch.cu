@@ -13,17 +13,19 @@ static const axis axes[] = {
 
 static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 {
-    auto kernel = FOR_WORKLOAD(job, one_round);
     bool awaited = trial_axis(trial, "launches") == LAUNCHES_AWAITED;
-    preload(trial, kernel, job->threads);
-    return when_timed(trial, [=] {
-        cudaError_t status = cudaSuccess;
-        for (uint32_t round = 0; round < job->rounds && status == cudaSuccess; round++) {
-            status = launch(kernel, grid_of(job, stream), *job, round);
-            if (awaited && status == cudaSuccess)
-                status = cudaStreamSynchronize(stream);
-        }
-        return status;
+    return with_least_job(job, [=](auto least) {
+        auto kernel = FOR_WORKLOAD(job, one_round, decltype(least));
+        preload(trial, kernel, job->threads);
+        return when_timed(trial, [=] {
+            cudaError_t status = cudaSuccess;
+            for (uint32_t round = 0; round < job->rounds && status == cudaSuccess; round++) {
+                status = launch(kernel, grid_of(job, stream), least, round);
+                if (awaited && status == cudaSuccess)
+                    status = cudaStreamSynchronize(stream);
+            }
+            return status;
+        });
     });
 }
 

@@ -25,8 +25,8 @@ enqueuer meet_at(Barrier barrier, trial *trial, const barrier_job *job, cudaStre
                              *job, barrier);
 }
 
-template <barrier_workload Workload>
-static __global__ void FULL_OCCUPANCY one_round(barrier_job job, uint32_t round)
+template <barrier_workload Workload, class Job = barrier_job>
+static __global__ void FULL_OCCUPANCY one_round(Job job, uint32_t round)
 {
     barrier_step<Workload>(job, round);
 }

@@ -1,5 +1,5 @@
 // No consumer waits for work. The producer that takes the count of pending items from 0 launches
-// one block, of up to 32 consumer warps, which leaves when it has taken the count back to 0.
+// one block, of up to half an SM, which leaves when it has taken the count back to 0.
 //
 // Ordering: each slot's turn is released and acquired. The count is too, which with the launch
 // passes the head of the queue from one consumer to the next.
@@ -46,7 +46,7 @@ static __global__ void produce(queue_job job, item_queue queue, backlog *work)
             atomically<device_scope>(&work->pending).fetch_add(count, cuda::memory_order_acq_rel) ==
                 0)
             launch_succeeded(job.watchdog, "a consumer",
-                             launch_from_device<drain>(1, 32 * min(job.consumers, 32U),
+                             launch_from_device<drain>(1, 32 * job.consumers,
                                                        cudaStreamFireAndForget, job, queue, work));
         __syncwarp();
         return __all_sync(~0U, !has_item || queue.put(ticket, item, job.watchdog));
@@ -62,14 +62,16 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
     if (job->producers > most)
         trial_fail(trial, VERDICT_SKIPPED, "at most %u producers leave room for the consumer",
                    most);
-    preload(trial, drain, 1024);
+    queue_job one_block = *job;
+    one_block.consumers = min(job->consumers, device_half_multiprocessor(trial) / 32);
+    preload(trial, drain, 32 * one_block.consumers);
     // An SM cannot change its split of L1 and shared memory while it has blocks, so a consumer that
     // wanted another split would wait for ever once every SM had a producer.
     for (auto kernel : {produce, drain})
         CUDA_OK(trial,
                 cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, 50));
     return when_timed(trial, [=] {
-        return launch(produce, {job->producers, 32, stream}, *job, queue, work);
+        return launch(produce, {job->producers, 32, stream}, one_block, queue, work);
     });
 }
 

@@ -17,6 +17,7 @@ static __global__ void consumers(queue_job job, item_queue queue)
 static enqueuer side_by_side(trial *trial, const queue_job &job, cudaStream_t stream,
                              bool consumers_first)
 {
+    device_launches_return_early(trial, "each of these two kernels waits for the other");
     item_queue queue = open_queue(trial, &job);
     cudaStream_t beside = device_stream(trial);
     cudaEvent_t ended = device_event(trial);

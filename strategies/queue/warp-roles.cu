@@ -1,6 +1,7 @@
 // Each block pairs a producer warp with a consumer warp. They pass 32 items at a time through two
 // buffers in shared memory, with a named barrier for each buffer being full and one for its being
-// empty. Items never leave the block, so `consumers` and `capacity` do not apply.
+// empty. Items never leave the block, and so this is a different contract: an idle consumer cannot
+// help a busy one, and `consumers` and `capacity` do not apply.
 //
 // Ordering: arriving at a barrier releases to the warp that waits there.
 // Progress: warps wait only for their own block.
@@ -77,8 +78,10 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 
 static const queue_strategy table = {
     .about = {.name = "warp-roles",
-              .summary = "A producer and a consumer warp in each block, with named barriers",
-              .progress = PROGRESS_GUARANTEED},
+              .summary = "A different contract: items stay in their block, between two warps with "
+                         "named barriers",
+              .progress = PROGRESS_GUARANTEED,
+              .other_contract = "within a block"},
     .open = start,
 };
 REGISTER_STRATEGY(queue_scenario, table)

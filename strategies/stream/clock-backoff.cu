@@ -24,13 +24,12 @@ static __global__ void one_polls(stream_job job, packet_feed feed, rising_counte
 
 static __global__ void all_poll(stream_job job, packet_feed feed, backoff pause)
 {
-    const buffer_array &buffers = feed.copied ? feed.on_device : feed.ring.buffers;
     for (uint32_t number = 0;; number++) {
-        uint32_t length =
-            wait_as_block([&] { return feed.ring.wait(number, job.watchdog, pause); });
-        if (length == end_of_stream)
+        located_packet packet = await_doorbell(job, feed, number, pause);
+        if (packet.length == end_of_stream)
             return;
-        stream_serve(job, {buffers.for_packet(number)->words(), length, number});
+        stream_serve(job, {feed.copied ? feed.on_device.for_packet(number)->words() : packet.words,
+                           packet.length, number});
         feed.ring.leave(number, job.transforms);
     }
 }
@@ -40,7 +39,7 @@ static const char *const poller_names[] = {"one", "all", nullptr};
 
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
 {
-    packet_feed *feed = open_feed(trial, job);
+    packet_feed *feed = open_direct_feed(trial, job);
     rising_counters arrivals = open_counters(trial, 1, "the barrier's counter");
     backoff pause = backoff_from_axes(trial);
     if (trial_axis(trial, "pollers") == POLLERS_ALL)
@@ -69,5 +68,6 @@ static const stream_strategy clock_backoff = {
     .has_room = feed_has_room,
     .send = feed_send,
     .close = feed_close,
+    .usual_transport = usual_direct_transport,
 };
 REGISTER_STRATEGY(stream_scenario, clock_backoff)

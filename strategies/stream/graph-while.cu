@@ -19,8 +19,7 @@ static __global__ void await_packet(stream_job job, packet_feed feed, uint32_t *
                                     graph_loop loop)
 {
     uint32_t number = *staged_count;
-    uint32_t length = wait_as_block([&] { return feed.ring.wait(number, job.watchdog); });
-    stage_packet(feed, number, length);
+    uint32_t length = relay_packet(job, feed, number).length;
     end_pass();
     if (threadIdx.x != 0)
         return;
@@ -37,7 +36,7 @@ static __global__ void serve_packet(stream_job job, packet_feed feed, const uint
 
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
 {
-    packet_feed *feed = open_feed(trial, job);
+    packet_feed *feed = open_direct_feed(trial, job);
     uint32_t *staged_count = on_device<uint32_t>(trial, 1, "the count of staged packets");
     graph_loop loop = {};
     if (!preload(trial, await_packet, job->threads) ||
@@ -63,5 +62,6 @@ static const stream_strategy graph_while = {
     .has_room = feed_has_room,
     .send = feed_send,
     .close = feed_close,
+    .usual_transport = usual_direct_transport,
 };
 REGISTER_STRATEGY(stream_scenario, graph_while)

@@ -20,14 +20,22 @@ static __global__ void serve_stream(stream_job job, packet_feed feed)
     }
 }
 
+static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
+{
+    packet_feed *feed = open_direct_feed(trial, job);
+    start_resident(trial, serve_stream, grid_with_relay(job, stream), *job, *feed);
+    return feed;
+}
+
 static const stream_strategy grid_sync = {
     .about = {.name = "grid-sync",
               .summary = "A persistent cooperative kernel with grid.sync",
               .progress = PROGRESS_GUARANTEED,
               .needs = FEATURE_COOPERATIVE_LAUNCH},
-    .open = open_with_relay<serve_stream>,
+    .open = start,
     .has_room = feed_has_room,
     .send = feed_send,
     .close = feed_close,
+    .usual_transport = usual_direct_transport,
 };
 REGISTER_STRATEGY(stream_scenario, grid_sync)

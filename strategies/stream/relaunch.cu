@@ -1,10 +1,12 @@
 // A kernel launch for each packet. A small packet rides in the launch as an argument, which saves
-// the copy and needs no buffer; a larger one is copied ahead of its kernel. Nothing waits for the
-// stream: the host watches for the answers, as it does for every strategy.
+// the copy and needs no buffer. A larger one is read in place, or is copied ahead of its kernel,
+// and beside the kernel before it. Nothing waits for the stream: the host watches for the answers,
+// as it does for every strategy.
 //
 // Ordering: a launch publishes what the host wrote before it, and a stream runs its work in order.
+// An event orders a copy in another stream before its kernel.
 // Progress: no kernel ever waits.
-#include "launched.cuh"
+#include "known_packet.cuh"
 
 // A launch pays for every byte of its arguments, so there are two sizes. All must fit in 4 KiB.
 constexpr uint32_t few_words = 128;
@@ -31,52 +33,34 @@ static cudaError_t launch_carrying(const launcher &self, stream_packet packet)
                   self.job, packet.length, packet.number, argument);
 }
 
-static __global__ void serve_pointer(stream_job job, stream_packet packet)
-{
-    stream_serve(job, packet);
-}
-
-// A packet that is already pinned needs no buffer on the host.
-static cudaError_t launch_from_source(const launcher &self, stream_packet packet)
-{
-    uint32_t *on_device = self.feed.on_device.for_packet(packet.number)->words();
-    cudaError_t status = cudaMemcpyAsync(on_device, packet.words, packet.length * sizeof(uint32_t),
-                                         cudaMemcpyHostToDevice, self.stream);
-    packet.words = on_device;
-    return status == cudaSuccess
-               ? launch(serve_pointer, {self.job.transforms, self.job.threads, self.stream},
-                        self.job, packet)
-               : status;
-}
-
 struct relauncher {
-    launcher buffered;
+    launcher buffered; // first, for launcher_has_room
     bool as_argument;
 };
 
+static stream_transport quickest_transport(const stream_job *job)
+{
+    if (job->capacity <= most_words)
+        return TRANSPORT_ARGUMENT;
+    return job->pinned && capacity_in_bytes(job) > 1 << 20 ? TRANSPORT_COPY
+                                                           : usual_launch_transport(job);
+}
+
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
 {
-    bool fits = job->capacity <= most_words;
-    auto transport = stream_settle_transport(trial, fits ? TRANSPORT_ARGUMENT : TRANSPORT_COPY,
-                                             mapped_or_copy | 1 << TRANSPORT_ARGUMENT);
-    if (transport == TRANSPORT_ARGUMENT && !fits)
+    auto transport = stream_settle_transport(trial, quickest_transport(job),
+                                             through_memory | 1 << TRANSPORT_ARGUMENT);
+    if (transport == TRANSPORT_ARGUMENT && job->capacity > most_words)
         trial_fail(trial, VERDICT_SKIPPED, "an argument carries packets of up to %zu bytes",
                    sizeof(carried<most_words>));
     preload(trial, serve_argument<few_words>, job->threads);
     preload(trial, serve_argument<most_words>, job->threads);
-    preload(trial, serve_pointer, job->threads);
     relauncher *self = on_host<relauncher>(trial);
-    *self = {open_launcher(trial, job, stream, transport == TRANSPORT_COPY),
+    *self = {open_direct_launcher(trial, job, stream, transport, true),
              transport == TRANSPORT_ARGUMENT};
-    self->buffered.feed.from_source = transport == TRANSPORT_COPY && job->pinned;
+    self->buffered.skips_ring |= self->as_argument;
+    settle_copy_order(trial, self->buffered, true, 64 << 10);
     return self;
-}
-
-static bool has_room(void *state, uint32_t number)
-{
-    const relauncher *self = static_cast<relauncher *>(state);
-    return self->as_argument || self->buffered.feed.from_source ||
-           self->buffered.feed.ring.has_room(number);
 }
 
 static cudaError_t send_packet(void *state, stream_packet packet)
@@ -85,18 +69,19 @@ static cudaError_t send_packet(void *state, stream_packet packet)
     if (self->as_argument)
         return packet.length <= few_words ? launch_carrying<few_words>(self->buffered, packet)
                                           : launch_carrying<most_words>(self->buffered, packet);
-    if (self->buffered.feed.from_source)
-        return launch_from_source(self->buffered, packet);
-    write_packet(self->buffered, packet);
-    return enqueue_packet(self->buffered, packet.number, packet.length);
+    place_packet(self->buffered, packet);
+    return enqueue_known(self->buffered,
+                         expected_packet(self->buffered, packet.number, packet.length));
 }
 
 static const stream_strategy relaunch = {
     .about = {.name = "relaunch",
               .summary = "A kernel launch for each packet",
-              .progress = PROGRESS_GUARANTEED},
+              .progress = PROGRESS_GUARANTEED,
+              .axes = launcher_axes},
     .open = start,
-    .has_room = has_room,
+    .has_room = launcher_has_room,
     .send = send_packet,
+    .usual_transport = quickest_transport,
 };
 REGISTER_STRATEGY(stream_scenario, relaunch)

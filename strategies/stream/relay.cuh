@@ -1,6 +1,7 @@
 // The device's half of a packet_feed. Every block that polls the host slows all the others by about
 // a microsecond, so one extra block, the relay, reads the host once and leaves the packet in device
-// memory. A strategy supplies what orders that before the other blocks' reads.
+// memory; or, for one that is read in place, its address. A strategy supplies what orders that
+// before the other blocks' reads.
 #pragma once
 
 #include "feed.cuh"
@@ -26,38 +27,52 @@ __device__ __forceinline__ uint32_t wait_as_block(Wait wait)
     return length;
 }
 
-// For a whole block. A thread keeps several loads in flight, since each takes over a microsecond.
-__device__ __forceinline__ void stage_packet(const packet_feed &feed, uint32_t number,
-                                             uint32_t length)
+// For a whole block: where the packet lies in the host's memory, unless it was copied.
+template <class Pause = no_pause>
+__device__ __forceinline__ located_packet await_doorbell(const stream_job &job,
+                                                         const packet_feed &feed, uint32_t number,
+                                                         Pause pause = {})
+{
+    packet_buffer *buffer = feed.ring.buffers.for_packet(number);
+    if (feed.is_located())
+        return await_location<system_scope>(buffer, number, job.watchdog, pause);
+    return {buffer->words(),
+            wait_as_block([&] { return feed.ring.wait(number, job.watchdog, pause); })};
+}
+
+// For a whole block. Returns where the other blocks will read the packet.
+__device__ __forceinline__ located_packet stage_packet(const packet_feed &feed, uint32_t number,
+                                                       located_packet packet)
 {
     packet_buffer *staged = feed.on_device.for_packet(number);
     if (threadIdx.x == 0)
-        staged->doorbell = tagged_word(number, length);
-    if (feed.copied || length == end_of_stream)
-        return;
-
-    constexpr uint32_t in_flight = 4;
-    const uint4 *from = reinterpret_cast<uint4 *>(feed.ring.buffers.for_packet(number)->words());
-    uint4 *to = reinterpret_cast<uint4 *>(staged->words());
-    uint32_t count = length / STREAM_EVENT_WORDS;
-    for (uint32_t first = threadIdx.x; first < count; first += in_flight * blockDim.x) {
-        uint4 events[in_flight] = {};
-        for (uint32_t i = 0; i < in_flight; i++)
-            if (first + i * blockDim.x < count)
-                events[i] = from[first + i * blockDim.x];
-        for (uint32_t i = 0; i < in_flight; i++)
-            if (first + i * blockDim.x < count)
-                to[first + i * blockDim.x] = events[i];
+        staged->doorbell = tagged_word(number, packet.length);
+    if (feed.in_place) {
+        uint64_t address = reinterpret_cast<uint64_t>(packet.words);
+        if (threadIdx.x < 2)
+            staged->address[threadIdx.x] =
+                tagged_word(number, (uint32_t)(address >> 32 * threadIdx.x));
+        return packet;
     }
+    if (!feed.copied && packet.length != end_of_stream)
+        fetch_located(packet, staged, threadIdx.x, blockDim.x);
+    return {staged->words(), packet.length};
+}
+
+// The same for a packet in the ring.
+__device__ __forceinline__ void stage_packet(const packet_feed &feed, uint32_t number,
+                                             uint32_t length)
+{
+    stage_packet(feed, number, {feed.ring.buffers.for_packet(number)->words(), length});
 }
 
 // A wait that gives up is staged as the end of the stream, so that no block is left stranded.
 template <class Pause = no_pause>
-__device__ __forceinline__ void relay_packet(const stream_job &job, const packet_feed &feed,
-                                             uint32_t number, Pause pause = {})
+__device__ __forceinline__ located_packet relay_packet(const stream_job &job,
+                                                       const packet_feed &feed, uint32_t number,
+                                                       Pause pause = {})
 {
-    stage_packet(feed, number,
-                 wait_as_block([&] { return feed.ring.wait(number, job.watchdog, pause); }));
+    return stage_packet(feed, number, await_doorbell(job, feed, number, pause));
 }
 
 // For every block, after the grid has met. False at the end of the stream.
@@ -68,12 +83,13 @@ __device__ __forceinline__ bool serve_staged(const stream_job &job, const packet
 {
     packet_buffer *staged = feed.on_device.for_packet(number);
     uint32_t length = tagged_data(staged->doorbell);
+    const uint32_t *words = feed.in_place ? words_named_by(staged, nullptr) : staged->words();
     if (length == end_of_stream)
         return false;
     if (is_relay(job))
         return true;
-    stream_serve(job, {staged->words(), length, number});
-    if (feed.copied)
+    stream_serve(job, {words, length, number});
+    if (feed.copied || feed.in_place)
         feed.ring.leave(number, job.transforms);
     else if (blockIdx.x == 0 && threadIdx.x == 0)
         feed.ring.hand_back(number); // only the relay read it, and did so before the meeting

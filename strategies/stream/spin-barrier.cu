@@ -20,7 +20,7 @@ static __global__ void serve_stream(stream_job job, packet_feed feed, rising_cou
 
 static void *start(trial *trial, const stream_job *job, cudaStream_t stream)
 {
-    packet_feed *feed = open_feed(trial, job);
+    packet_feed *feed = open_direct_feed(trial, job);
     rising_counters arrivals = open_counters(trial, 1, "the barrier's counter");
     start_resident(trial, serve_stream, grid_with_relay(job, stream), *job, *feed, arrivals);
     return feed;
@@ -35,5 +35,6 @@ static const stream_strategy spin_barrier = {
     .has_room = feed_has_room,
     .send = feed_send,
     .close = feed_close,
+    .usual_transport = usual_direct_transport,
 };
 REGISTER_STRATEGY(stream_scenario, spin_barrier)

@@ -29,6 +29,18 @@ TEST(one_block_too_many_is_skipped_with_the_capacity)
         expect(3, RUN "barrier/spin-barrier -a blocks=%ld", full_occupancy(256) + 1).out, capacity);
 }
 
+TEST(dependent_launch_is_skipped_in_code_for_an_older_gpu)
+{
+    put_file("nvcc", "#!/usr/bin/env bash\nexec nvcc "
+                     "\"${@/#-gencode=*/-gencode=arch=compute_75,code=compute_75}\"\n");
+    const char *out =
+        expect(3, "chmod +x nvcc && sed 's/\"graph-pdl/\"older/; s#\"rounds#\"barrier/rounds#' "
+                  "\"$GPUSYNC_SOURCE\"/strategies/barrier/graph-pdl.cu >older.cu && "
+                  "NVCC=$PWD/nvcc " RUN "barrier/older --strategy older.cu")
+            .out;
+    assert_contains(out, "programmatic dependent launch");
+}
+
 int main(void)
 {
     if (!has_gpu())
@@ -39,6 +51,7 @@ int main(void)
         IN_SANDBOX(every_workload_passes_from_one_block_to_full_occupancy),
         IN_SANDBOX(a_straggler_of_a_millisecond_breaks_none),
         IN_SANDBOX(one_block_too_many_is_skipped_with_the_capacity),
+        IN_SANDBOX(dependent_launch_is_skipped_in_code_for_an_older_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,9 +34,8 @@ TEST(a_crash_or_a_hang_in_their_code_is_a_verdict)
 
 TEST(the_stand_alone_program_checks_its_packets)
 {
-    assert_contains(expect(0, EXAMPLES
-                           "nvcc -std=c++17 -O2 -arch=native "
-                           "-I\"$GPUSYNC_SOURCE\"/include stream_packets.cu && ./a.out")
+    assert_contains(expect(0, EXAMPLES "nvcc -std=c++17 -O2 -arch=native "
+                                       "-I\"$GPUSYNC_SOURCE\"/include stream_packets.cu && ./a.out")
                         .out,
                     "p50 latency");
 }

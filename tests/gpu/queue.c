@@ -1,11 +1,11 @@
 #include "testing.h"
 
-enum { STRATEGIES = 7 };
+enum { STRATEGIES = 8 };
 
 TEST(item_counts_around_a_warp_pass)
 {
-    expect(0, RUN "queue -a items=0,1,31,32,33,100001");
-    assert_all_pass("out", (size_t)STRATEGIES * 6);
+    expect(0, RUN "queue -a items=0,1,31,32,33,100001 -a workload=even,uneven");
+    assert_all_pass("out", (size_t)STRATEGIES * 6 * 2);
 }
 
 TEST(a_full_queue_passes_over_many_laps)

@@ -17,21 +17,24 @@ TEST(odd_shapes_pass)
     assert_all_pass("out", (size_t)STRATEGIES * 3 * 2);
 }
 
-TEST(both_transports_carry_16_bytes_and_16_mib)
+TEST(each_transport_carries_16_bytes_and_16_mib)
 {
-    expect(0, RUN "'stream/[!t]*' -a packets=5 -a 'events[pow2]=0,20' -a transport=mapped,copy "
-                  "-a transforms=8");
-    assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2 * 2);
+    expect(0, RUN
+           "'stream/[!t]*' -a packets=5 -a 'events[pow2]=0,20' -a transport=mapped,copy,in-place "
+           "-a transforms=3 -a source=pageable,pinned");
+    assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2 * 3 * 2);
 }
 
 TEST(pinned_packets_are_read_once_in_slices)
 {
     assert_contains(
         expect(0, RUN
-               "'stream/[!t]*' -a source=pinned -a reading=slices -a events=7,1048576 -a packets=5")
+               "stream -a source=pinned -a reading=slices -a events=7,4099,1048576 -a packets=5")
             .out,
         "% of memcpy");
-    assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2);
+    assert_all_pass("out", (size_t)STRATEGIES * 3);
+    assert_true(member_number(json_object_get(saved_results("out"), "floors_us"), "host_mebibyte") >
+                0);
 }
 
 TEST(every_kind_of_backoff_passes)
@@ -80,6 +83,24 @@ TEST(every_strategy_takes_every_kind_of_arrival)
     assert_all_pass("out", (size_t)STRATEGIES * 4 * 2);
 }
 
+TEST(every_strategy_takes_frames_of_many_sizes)
+{
+    put_file("trace", "0 16\n100 1000000\n300 70000\n400 100\n");
+    expect(0, RUN "'stream/[!t]*' --trace trace -a packets=20 -a reading=slices -a "
+                  "source=pageable,pinned -a transport=copy,in-place");
+    assert_all_pass("out", (size_t)(STRATEGIES - 1) * 2 * 2);
+}
+
+TEST(blocking_launches_skip_what_would_hang)
+{
+    const char *out = expect(0, "CUDA_LAUNCH_BLOCKING=1 " RUN
+                                "stream queue/concurrent-kernels -a competitor=none,compute")
+                          .out;
+    assert_contains(out, "stream/tagged competitor=none: skipped: CUDA_LAUNCH_BLOCKING is set");
+    assert_contains(out, "queue/concurrent-kernels: skipped: CUDA_LAUNCH_BLOCKING is set");
+    assert_string_equal(member_text(saved_case("out", "relaunch"), "verdict"), "pass");
+}
+
 TEST(a_gap_in_a_trace_is_no_hang)
 {
     put_file("trace", "0\n1500000\n");
@@ -102,7 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(ten_packets_leave_nine_in_every_cell),
         IN_SANDBOX(odd_shapes_pass),
-        IN_SANDBOX(both_transports_carry_16_bytes_and_16_mib),
+        IN_SANDBOX(each_transport_carries_16_bytes_and_16_mib),
         IN_SANDBOX(pinned_packets_are_read_once_in_slices),
         IN_SANDBOX(every_kind_of_backoff_passes),
         IN_SANDBOX(a_spun_pause_lasts_as_long_as_was_asked),
@@ -110,6 +131,8 @@ int main(void)
         IN_SANDBOX(what_does_not_fit_is_skipped_with_the_capacity),
         IN_SANDBOX(a_stall_shows_in_every_packet_that_it_delays),
         IN_SANDBOX(every_strategy_takes_every_kind_of_arrival),
+        IN_SANDBOX(every_strategy_takes_frames_of_many_sizes),
+        IN_SANDBOX(blocking_launches_skip_what_would_hang),
         IN_SANDBOX(a_gap_in_a_trace_is_no_hang),
         IN_SANDBOX(every_strategy_runs_beside_a_competitor),
     };

@@ -37,6 +37,41 @@ TEST(stream_passes_in_other_shapes)
            "stream/dynamic-launch --schedules 1 -a packets=2100 -a transforms=1 -a events=1");
 }
 
+TEST(every_transport_passes_from_either_source)
+{
+    expect(0, STRESS
+           "stream --schedules 8 -a transport=in-place -a source=pageable,pinned -a reading=slices "
+           "-a depth=1,3 -a events=12 -a transforms=2");
+    assert_all_pass("out", (size_t)9 * 2 * 2);
+    expect(0, STRESS "'stream/[!t]*' --schedules 8 -a transport=mapped,copy -a source=pinned -a "
+                     "transforms=2 -a pollers=one,all");
+    expect(
+        0, STRESS
+        "stream/relaunch stream/stream-wait --schedules 20 -a transport=copy -a copies=overlapped "
+        "-a source=pageable,pinned -a depth=1,3 -a transforms=2");
+}
+
+TEST(frames_are_read_in_place_unless_the_user_says_otherwise)
+{
+    expect(0, STRESS
+           "stream --schedules 1 -a source=pinned -a reading=slices -a events=1024 -a packets=2");
+    assert_string_equal(expect(0, "grep -c '\"in-place\"' out/results.json").out, "9\n");
+}
+
+// Queued ahead, their copy could only take the whole of every buffer.
+TEST(a_short_packet_in_a_large_buffer_is_copied_by_its_length)
+{
+    put_file("trace.csv", "0,16\n1,16\n2,16\n3,32768\n");
+    expect(0, STRESS "stream/graph stream/stream-wait --schedules 2 --trace trace.csv -a "
+                     "transport=copy -a source=pageable,pinned "
+                     "-a transforms=1 -a threads=32");
+    for (size_t i = 0; i < 4; i++) // by a kernel, so that its reads count: two words in each
+        assert_between(
+            member_number(json_object_get(json_array_get(saved_cases("out"), i), "counts"),
+                          "host accesses"),
+            100, 2100);
+}
+
 TEST(stream_passes_with_paced_arrivals_and_traced_sizes)
 {
     put_file("trace.csv", "time,size\n0,16\n0,300\n70\n400.5,100\n");
@@ -74,6 +109,7 @@ TEST(queues_pass_at_the_edges_of_a_warp_and_of_the_ring)
     expect(0, STRESS "queue --schedules 5 -a items=400 -a capacity=32 -a yield=1,16 -a "
                      "producers=1,3 -a consumers=1");
     expect(0, STRESS "queue --schedules 20 -a end=1,100,200 -a capacity=32");
+    expect(0, STRESS "queue --schedules 3 -a workload=uneven -a producers=9 -a items=300");
     expect(0, STRESS "queue/concurrent-kernels --schedules 20 -a first=consumers");
 }
 
@@ -138,6 +174,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(every_sound_strategy_passes_200_schedules),
         IN_SANDBOX(stream_passes_in_other_shapes),
+        IN_SANDBOX(every_transport_passes_from_either_source),
+        IN_SANDBOX(frames_are_read_in_place_unless_the_user_says_otherwise),
+        IN_SANDBOX(a_short_packet_in_a_large_buffer_is_copied_by_its_length),
         IN_SANDBOX(stream_passes_with_paced_arrivals_and_traced_sizes),
         IN_SANDBOX(barriers_pass_every_workload_alone_and_with_a_straggler),
         IN_SANDBOX(the_sharded_barrier_passes_in_each_layout),

@@ -9,7 +9,8 @@
 static void expect_verdict(const char *program, const struct expectation *expected)
 {
     AUTO_FREE char *text = text_format("%s %s", program, expected->arguments);
-    struct simulation simulation = {.seed = 1, .schedules = 200, .resident = 64};
+    struct simulation simulation = {
+        .seed = 1, .schedules = expected->schedules ? expected->schedules : 200, .resident = 64};
     for (char *rest = text; rest;)
         words_add(&simulation.arguments, strsep(&rest, " "));
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);

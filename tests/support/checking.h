@@ -7,6 +7,7 @@ struct expectation {
     const char *arguments; // with spaces between them; NULL ends a list
     const char *verdict;   // with its colon
     const char *detail;    // also in the message, unless NULL
+    int schedules;         // 0 for the usual number
 };
 
 void expect_verdicts(const char *program, const struct expectation *expectations);

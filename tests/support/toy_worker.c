@@ -40,6 +40,7 @@ static bool run(struct trial *trial, const struct strategy *strategy)
 static bool measure_floor(struct trial *trial)
 {
     trial_record_elapsed(trial, 500, 1);
+    trial_record_metric(trial, "toy_mebibyte", 20);
     return true;
 }
 
@@ -55,6 +56,7 @@ static const struct scenario toy_scenario = {
                                   {0}},
     .floor = {"toy_floor", true, measure_floor},
     .run = run,
+    .transfer = {"toy_mebibyte", "size", 1024},
 };
 
 static void go_wrong_late(struct trial *trial)

@@ -65,7 +65,8 @@ struct strategy {
     const char *other_contract;
     unsigned caught_as; // for a control, the verdicts that count as catching it
     bool gpu_may_hide;  // and whether only the simulator is sure to
-    // Many direct launches slow the graphs of that process for good, so it is timed in another.
+    // Direct launches in several streams slow the graphs of that process for good, so it is timed
+    // in another.
     bool uses_graphs;
     bool sanitized_alone; // in a process that has run no other case
 };
@@ -75,6 +76,14 @@ struct floor {
     const char *name;
     bool bounds_latency; // otherwise it bounds the time for a datum
     bool (*measure)(struct trial *trial);
+};
+
+// How a datum's size adds to the floor. Measuring the floor also records the metric
+// `mebibyte_floor`: the microseconds that 1 MiB takes to arrive.
+struct transfer_floor {
+    const char *mebibyte_floor; // NULL if size does not matter
+    const char *axis;
+    int bytes_each; // of what the axis counts
 };
 
 struct scenario {
@@ -89,6 +98,7 @@ struct scenario {
     // Under stress on a GPU, draws an awkward shape with trial_prefer_axis. May be NULL.
     void (*shake)(struct trial *trial, uint64_t *random);
     uint64_t most_traced_bytes; // the largest datum of a trace; 0 if it takes no trace
+    struct transfer_floor transfer;
 };
 
 void register_strategy(const struct scenario *scenario, const struct strategy *strategy,

@@ -31,7 +31,12 @@ cudaGraphExec_t device_end_graph(struct trial *trial, cudaStream_t stream);
 // The same for a graph that was built some other way, which it takes over.
 cudaGraphExec_t device_ready_graph(struct trial *trial, cudaGraph_t built, cudaStream_t stream);
 
+// Skips the trial if a launch returns only when its kernel has ended, which `what` cannot bear.
+bool device_launches_return_early(struct trial *trial, const char *what);
+
 uint32_t device_multiprocessors(struct trial *trial);
+// The largest block that leaves half of an SM's threads to other kernels.
+uint32_t device_half_multiprocessor(struct trial *trial);
 // How many blocks of this size fit at once, if registers and shared memory allow.
 uint32_t device_full_grid(struct trial *trial, uint32_t threads);
 // How many blocks of this kernel fit at once; 0 skips the trial. It also loads the kernel, which

@@ -143,7 +143,8 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     (void)kernel;
-    *attributes = (struct cudaFuncAttributes){.maxThreadsPerBlock = MOST_BLOCK_THREADS};
+    *attributes =
+        (struct cudaFuncAttributes){.maxThreadsPerBlock = MOST_BLOCK_THREADS, .ptxVersion = 90};
     return cudaSuccess;
 }
 
