@@ -6,7 +6,7 @@ def line: "| " + join(" | ") + " |";
 def table($head): ($head | line), ($head | map("---") | line), (.[] | line), "";
 def command: "`\(.environment.command)`", "";
 def passes($scenario): [.cases[] | select(.scenario == $scenario and .verdict == "pass")];
-def fastest_first: sort_by(.us_per_datum.median);
+def fastest_first: sort_by([.other_contract, .us_per_datum.median]);
 def us: .us_per_datum.median;
 def name: "`\(.strategy)`" + (if .other_contract then " (\(.other_contract))" else "" end);
 def us_of($strategy; condition): first(.cases[] | select(.strategy == $strategy and (.axes | condition)) | us);
@@ -18,7 +18,7 @@ def case($scenario; $strategy): case($scenario; $strategy; true);
 # A row for each strategy, and a column for each value of the axis.
 def along($scenario; $axis; heading; cell):
   passes($scenario) | (map(.axes[$axis]) | unique) as $values
-  | group_by(.strategy) | sort_by(.[0] | us)
+  | group_by(.strategy) | sort_by(.[0] | [.other_contract, us])
   | map(. as $cases | [.[0] | name] + ($values | map(. as $value | first(($cases[] | select(.axes[$axis] == $value) | cell), ""))))
   | table(["Strategy"] + ($values | map(heading)));
 
@@ -49,30 +49,42 @@ def verdict_of($control):
 "<!-- scripts/tables writes this page from the files in results/. -->", "",
 "Measured on an \($run.environment.gpu), driver \($run.environment.driver), toolkit \($run.environment.toolkit), by `scripts/measure \($folder)`.",
 "Times are medians in microseconds; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
-"A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, and \($run.floors_us.block_to_block | figure) us from block to block.",
+"A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, \($run.floors_us.host_mebibyte | figure) us for 1 MiB on the bus, and \($run.floors_us.block_to_block | figure) us from block to block.",
 "",
 
-"## The fast paths on each GPU", "",
+"## The fast paths", "",
 "Each ratio is within one run. Those of `stream` depend as much on the host's processor as on the GPU.", "",
 ([["`stream/tagged`: p50 latency over the floor", ($measured[].usual | (case("stream"; "tagged") | p50) / .floors_us.host_round_trip)],
   ["`stream/tagged`: p99 latency over the floor", ($measured[].usual | case("stream"; "tagged").latency_us.p99 / .floors_us.host_round_trip)],
   ["`stream/tagged` at depth 16: times as fast as `relaunch`", ($measured[]["stream-depth"] | (case("stream"; "relaunch") | us) / (case("stream"; "tagged") | us))],
-  ["`stream/grid-sync`, 16 MiB pinned and read once: % of `cudaMemcpyAsync`", ($measured[]["stream-pinned"] | case("stream"; "grid-sync").metrics["% of memcpy"])],
+  ["`stream/grid-sync`, 16 MiB pinned and read once: % of `cudaMemcpyAsync`", ($measured[]["stream-frames"] | case("stream"; "grid-sync"; .events == 1048576).metrics["% of memcpy"])],
   ((["one block an SM", 0], ["full occupancy", -1]) as [$size, $at]
    | def gain($strategy): ([.cases[].axes.blocks] | unique[$at]) as $count | us_of("grid-sync"; .blocks == $count) / us_of($strategy; .blocks == $count);
      ["`barrier/sharded` at \($size): times as fast as `grid-sync`", ($measured[]["barrier-blocks"] | gain("sharded"))],
      ["`barrier/dataflow` at \($size): the same, on `stencil`", ($measured[]["barrier-stencil"] | gain("dataflow"))]),
-  ["`queue/warp-roles`: times as many items as `events`", ($measured[].usual | (case("queue"; "events") | us) / (case("queue"; "warp-roles") | us))],
-  ["`queue/warp-roles`: times lower latency than `events`", ($measured[].usual | (case("queue"; "events") | p50) / (case("queue"; "warp-roles") | p50))],
-  ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("delegation"; true))]]
+  ["`queue/block-roles`: items a second, over those of `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | us) / (case("queue"; "block-roles") | us))],
+  ["`queue/block-roles`: times lower latency than `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | p50) / (case("queue"; "block-roles") | p50))],
+  ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("delegation"; true))],
+  ["`lock/atomic-add`, which is no lock: the same", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("atomic-add"; true))]]
  | map([.[0]] + (.[1:] | map(figure))) | table([""] + [$measured[].usual.environment.gpu])),
-($runs["stream-depth", "stream-pinned"] | command),
+($runs["stream-depth"] | command),
 
 "## stream", "", ($run | with_latency("stream"; "packet")),
 
-"### Against packet size", "", "p50 latency:", "",
+"### Against packet size", "", "p50 latency of frames that arrive in pinned memory, a slice to each block. A bold figure was read in place.", "",
+($runs["stream-frames"] | command, . as $frames | .floors_us as $floors
+ | along("stream"; "events"; . * 16 | bytes; if .axes.transport == "in-place" then "**\(p50 | figure)**" else p50 | figure end)
+   as $line | if $line == "" then
+     (["Two round trips + the bytes"] + ([$frames.cases[].axes.events] | unique | map(2 * $floors.host_round_trip + . / 65536 * $floors.host_mebibyte | figure)) | line), ""
+   else $line end),
+plot("stream-frames/stream-latency-by-events"; "Latency against the size of pinned slices"),
+"The same by transport:", "",
+($runs["stream-transports"] | command, (.cases |= map(.strategy += " " + .axes.transport) | along("stream"; "events"; . * 16 | bytes; p50 | figure))),
+"us/packet at 1 MiB, with each copy before its kernel or beside the kernel before it:", "",
+($runs["stream-overlap"] | command, along("stream"; "copies"; .; us | figure)),
+"p50 latency of pageable packets, which every block reads whole. From 256 KiB this is mostly the host's `memcpy`.", "",
 ($runs["stream-sizes"] | command, (.cases |= map(select(.axes.events | log2 % 4 == 0)) | along("stream"; "events"; . * 16 | bytes; p50 | figure))),
-plot("stream-sizes/stream-latency-by-events"; "Latency against packet size"),
+plot("stream-sizes/stream-latency-by-events"; "Latency against the size of pageable packets"),
 
 "### Against work", "", "p50 latency:", "",
 ($runs["stream-work"] | command, along("stream"; "work"; "\(. / 1000) us"; p50 | figure)),
@@ -96,6 +108,10 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
 
 "## barrier", "", "us/round on `exchange`:", "", ($blocks | by_blocks("barrier")),
 plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
+"us/round with 2 us of work in every block, one block that is 2 us late, or both:", "",
+($runs["barrier-work"] | command,
+ (.cases |= map(.axes.extras = (if .axes.work > 0 then 1 else 0 end) + (if .axes.straggle > 0 then 2 else 0 end))
+  | along("barrier"; "extras"; ["Neither", "Work", "Straggler", "Both"][.]; us | figure))),
 "us/round on `stencil`:", "", ($runs["barrier-stencil"] | by_blocks("barrier")),
 "### Beside Xiao and Feng", "",
 "Their lock-free barrier is `flag-array`, and their explicit and implicit CPU synchronization are `relaunch`, awaited and queued.",
@@ -112,12 +128,22 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 "It was the paper's fastest barrier. With one block an SM it is now number \($run | passes("barrier") | map(select(.other_contract | not)) | fastest_first | map(.strategy) | "\(index("flag-array") + 1) of \(length)").", "",
 
 "## queue", "", ($run | with_latency("queue"; "item")),
+"us/item with 2 us of work for each:", "",
+($runs["queue-uneven"] | command, along("queue"; "workload"; .; us | figure)),
 
 "## lock", "", "On `jobs`:", "",
-($run | passes("lock") | fastest_first
+($run | passes("lock") | map(select(.axes.workload == "jobs")) | fastest_first
  | map([name, (us | figure), (.metrics["longest wait us"] | figure), "\(.metrics["fewest jobs"]) to \(.metrics["most jobs"])"])
  | table(["Strategy", "us/job", "Longest wait us", "Jobs a block"])),
 "us/job on `counter`:", "", ($runs["lock-counter"] | by_blocks("lock")),
+
+"## Do the intervals hold?", "",
+([$runs["usual", "selection-1", "selection-2"]] as $three
+ | [$three[].cases[] | select(.verdict == "pass") | "\(.scenario)/\(.strategy)" as $case
+    | (.us_per_datum | {key: $case, low, high}), (.latency_us // empty | {key: "\($case) p50", low: .p50_low, high: .p50_high})]
+ | [group_by(.key)[] | . as $same | range(length) as $one | range($one) as $other
+    | $same[$one].low <= $same[$other].high and $same[$other].low <= $same[$one].high]
+ | "The same cases were timed among different neighbours, by \($three | map("`\(.environment.command)`") | join(", ")). Of \(length) pairs of one case's intervals, \(map(select(.)) | length) overlap."), "",
 
 "## Which check catches what", "",
 (if all($runs.stress.cases[], $runs.sanitize.cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),

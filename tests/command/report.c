@@ -19,6 +19,8 @@ TEST(a_sweep_gets_every_plot_in_one_page)
               "head -c 4 again/toy-$plot.png | grep -q PNG || exit; done");
     assert_contains(contents("again/toy-time-by-size.svg"), "size: how big");
     assert_contains(contents("again/toy-time-by-knob.svg"), "knob: its own");
+    assert_contains(contents("again/toy-latency-by-size.svg"), "limit: round trip + bytes");
+    assert_lacks(contents("again/toy-latency-by-knob.svg"), "limit");
     assert_string_equal(expect(0, "grep -c 'src=\"data:image/svg' again/report.html").out, "11\n");
     assert_string_equal(expect(0, "grep -c -e src= -e href=\\\" again/report.html").out, "11\n");
 }
@@ -104,7 +106,7 @@ TEST(an_earlier_file_opens_whole_and_matches_todays_cases)
 {
     expect(0, "cp \"$GPUSYNC_SOURCE\"/tests/results/before-deadlines.json old.json");
     assert_string_equal(expect(0, "gpusync report old.json -o out | grep -c ' pass '").out, "31\n");
-    const char *out = expect(0, "gpusync compare old.json \"$GPUSYNC_SOURCE\"/results/h200 "
+    const char *out = expect(0, "gpusync compare old.json \"$GPUSYNC_SOURCE\"/results/h100 "
                                 "--threshold 1000 | awk '/only in OLD/ {print $1}'")
                           .out;
     assert_string_equal(out, "barrier/sharded\n"); // whose `settle` has become automatic
