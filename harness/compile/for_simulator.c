@@ -111,10 +111,12 @@ static enum build_outcome compile_and_link(struct compiler *compiler, struct sim
         words_add(&flags, build.flags.items[i]);
     words_add(&flags, relative_names);
     words_add(&flags, our_names);
-    enum build_outcome outcome = compiler_run(
-        compiler,
-        (const char *[]){"-std=c++20", "-w", instrumentation, "-c", input, "-o", object, NULL},
-        flags);
+    // gcc does not instrument a struct's copy that it elides.
+    enum build_outcome outcome =
+        compiler_run(compiler,
+                     (const char *[]){"-std=c++20", "-w", "-fno-elide-constructors",
+                                      instrumentation, "-c", input, "-o", object, NULL},
+                     flags);
     free(flags.items);
     if (outcome != BUILT)
         return outcome;

@@ -80,6 +80,12 @@ TEST(a_tagged_slot_can_be_reused_without_fences)
                         {"sound", "pass:"}, {"plain", "race:"}, {"unanswered", "hang:"}, {0}});
 }
 
+TEST(a_struct_that_a_call_copies_is_an_access)
+{
+    expect_verdicts("litmus/struct_copies",
+                    (const struct expectation[]){{"returned", "race:"}, {"passed", "race:"}, {0}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +96,7 @@ int main(void)
         IN_SANDBOX(reads_are_coherent_along_happens_before),
         IN_SANDBOX(ordering_is_cumulative_through_block_barriers),
         IN_SANDBOX(a_chain_of_atomic_updates_carries_a_release),
+        IN_SANDBOX(a_struct_that_a_call_copies_is_an_access),
         IN_SANDBOX(a_tagged_slot_can_be_reused_without_fences),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

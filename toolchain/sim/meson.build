@@ -35,7 +35,7 @@ foreach group, sources : groups
       depend_files: flags_file,
       command: [
         compiler.cmd_array(),
-        is_cuda ? ['-x', 'c++', '-std=c++20', '-include', 'cuda_runtime.h'] : '-std=gnu11',
+        is_cuda ? ['-x', 'c++', '-std=c++20', '-fno-elide-constructors', '-include', 'cuda_runtime.h'] : '-std=gnu11',
         instrumented,
         ['@' + flags_file, '-c', root / source, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
       ],
