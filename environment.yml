@@ -9,8 +9,10 @@ dependencies:
   - cuda-cudart-static
   - cuda-nvtx-dev
   - cuda-sanitizer-api
+  - libcublas-dev
   - c-compiler
   - cxx-compiler
+  - cmake
   - meson
   - ninja
   - pkg-config

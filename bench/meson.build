@@ -3,15 +3,28 @@ bench_host_code = [
   'barrier/workloads',
   'common/perturb',
   'common/watch',
+  'feeding/arrivals',
+  'feeding/axes',
+  'feeding/feeds',
+  'feeding/repetition',
+  'feeding/session',
   'lock/scenario',
+  'pipeline/expected',
+  'pipeline/scenario',
+  'pipeline/session',
   'queue/scenario',
-  'stream/arrivals',
   'stream/axes',
   'stream/digest',
-  'stream/feeds',
   'stream/pool',
   'stream/scenario',
   'stream/session',
 ]
 
-bench_kernels = ['common/block_to_block', 'stream/competitor', 'stream/floor']
+bench_kernels = [
+  'common/block_to_block',
+  'feeding/competitor',
+  'feeding/floor',
+  'feeding/kernel_stream',
+  'pipeline/plain_read',
+  'pipeline/workloads',
+]

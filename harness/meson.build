@@ -57,6 +57,7 @@ supervisor = declare_dependency(
     'report/side_by_side.c',
     'report/summary.c',
     'report/table.c',
+    'report/take_home.c',
     'report/terminal.c',
     'report/winners.c',
     'results/comparison.c',
@@ -84,7 +85,7 @@ worker_library = static_library('worker', 'worker/main.c', 'worker/registry.c', 
 
 # These call the CUDA runtime, so each backend compiles them against its own.
 worker_device_sources = files('worker/device.c', 'worker/inventory.c')
-cuda_backend_sources = files('worker/cuda_backend.c', 'worker/nvml.c')
+cuda_backend_sources = files('worker/cuda_backend.c', 'worker/isolation.c', 'worker/nvml.c')
 sim_backend_sources = files('worker/sim_backend.c')
 
 # It needs no library but libc, since `gpusync check` links it into users' programs.

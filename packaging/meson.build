@@ -18,6 +18,20 @@ import('pkgconfig').generate(
   install_dir: get_option('datadir') / 'pkgconfig',
 )
 
+cmake_dir = get_option('prefix') / get_option('datadir') / 'cmake/gpusync'
+way_to_headers = run_command(
+  'realpath', '-ms', '--relative-to', cmake_dir, get_option('prefix') / get_option('includedir'),
+  check: true,
+)
+foreach name : ['gpusyncConfig.cmake', 'gpusyncConfigVersion.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: {'way_to_headers': way_to_headers.stdout().strip(), 'version': meson.project_version()},
+    install_dir: cmake_dir,
+  )
+endforeach
+
 install_man(configure_file(input: 'gpusync.1.in', output: 'gpusync.1', configuration: {'version': meson.project_version()}))
 install_subdir(root / 'examples', install_dir: get_option('datadir') / 'gpusync')
 install_subdir(root / 'docs', install_dir: get_option('datadir') / 'doc/gpusync', strip_directory: true)

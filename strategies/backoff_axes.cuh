@@ -20,7 +20,8 @@ struct calibration {
     float achieved_ns;
 };
 
-static __global__ void calibrate(backoff_timer timer, uint32_t ns, bool timed, calibration *result)
+static __global__ void calibrate_pause(backoff_timer timer, uint32_t ns, bool timed,
+                                       calibration *result)
 {
     using namespace gpusync;
     constexpr uint64_t sample_ns = 100000;
@@ -46,8 +47,9 @@ static gpusync::backoff backoff_from_axes(trial *trial)
     calibration found = {};
     calibration *result = on_device<calibration>(trial, 1, "the pause's length");
     if (trial_ok(trial) &&
-        CUDA_OK(trial, launch(calibrate, {1, 1, nullptr}, (backoff_timer)trial_axis(trial, "timer"),
-                              (uint32_t)trial_axis(trial, "pause"), trial_is_timed(trial), result)))
+        CUDA_OK(trial,
+                launch(calibrate_pause, {1, 1, nullptr}, (backoff_timer)trial_axis(trial, "timer"),
+                       (uint32_t)trial_axis(trial, "pause"), trial_is_timed(trial), result)))
         device_copy(trial, &found, result, sizeof found);
     trial_record_metric(trial, "pause achieved ns", found.achieved_ns);
     return found.pause;

@@ -15,6 +15,19 @@ strategies = [
   'stream/broken/device-scope',
   'stream/broken/early-reuse',
 
+  'pipeline/relaunch',
+  'pipeline/graph',
+  'pipeline/graph-pdl',
+  'pipeline/graph-while',
+  'pipeline/grid-sync',
+  'pipeline/split-barrier',
+  'pipeline/dataflow',
+  'pipeline/tagged',
+  'pipeline/broken/prepare-reads-input',
+  'pipeline/broken/output-overwritten',
+  'pipeline/broken/waits-for-too-few',
+  'pipeline/broken/trigger-is-not-a-wait',
+
   'barrier/relaunch',
   'barrier/graph',
   'barrier/graph-pdl',
@@ -62,6 +75,7 @@ strategies = [
 # Linking the device runtime can slow every kernel, so these get a worker of their own.
 dynamic_strategies = [
   'stream/dynamic-launch',
+  'pipeline/dynamic-launch',
   'barrier/dynamic-launch',
   'queue/dynamic-launch',
   'queue/broken/lost-launch',

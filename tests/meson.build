@@ -7,8 +7,8 @@ testing = declare_dependency(
     'testing',
     'support/checking.c',
     '../bench/barrier/workloads.c',
-    '../bench/stream/arrivals.c',
-    '../bench/stream/feeds.c',
+    '../bench/feeding/arrivals.c',
+    '../bench/feeding/feeds.c',
     vector_clock_sources,
     'support/testing.c',
     include_directories: test_includes,
@@ -32,8 +32,8 @@ suites = {
     'advice', 'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
   ],
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
-  'sim': ['check', 'litmus', 'primitives', 'runtime', 'strategies', 'user_code'],
-  'gpu': ['barrier', 'examples', 'lock', 'primitives', 'queue', 'sanitize', 'stream', 'stress'],
+  'sim': ['check', 'litmus', 'pipeline', 'primitives', 'runtime', 'strategies', 'user_code'],
+  'gpu': ['barrier', 'examples', 'lock', 'pipeline', 'primitives', 'queue', 'sanitize', 'stream', 'stress'],
 }
 
 foreach suite, names : suites

@@ -139,6 +139,8 @@ static bool run(struct trial *trial, const struct strategy *about)
     if ((job.workload == WORKLOAD_USER) != (&barrier_user_workload != NULL))
         return trial_fail(trial, VERDICT_SKIPPED,
                           "--workload and -a workload=user go only together");
+    if (host_half()->set_up && !host_half()->set_up(trial))
+        return false;
     job.log_points = 32 - (uint32_t)__builtin_clz(job.blocks * job.threads | 1);
     job.partner_mask = UINT32_MAX >> 1 >> __builtin_clz(job.blocks | 1);
     struct barrier_job warm_up = job;

@@ -23,6 +23,7 @@ struct barrier_workload_host {
     bool (*reference)(struct trial *trial, const struct barrier_job *job);
     // Whether a value that differs in its bits will do. May be NULL.
     bool (*agrees)(const uint32_t *found, const uint32_t *expected);
+    bool (*set_up)(struct trial *trial); // comes first. May be NULL.
 };
 
 // Only a worker that was built for --workload has it.

@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+enum { SETUP_SECONDS = 120 }; // for a workload's own set-up, which may load large files
+
 struct watch {
     struct trial *trial;
     cudaStream_t stream;

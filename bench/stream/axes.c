@@ -1,21 +1,15 @@
 #include "stream/axes.h"
 
 #include "common/perturb.h"
+#include "feeding/axes.h"
 #include "stream/workload.h"
 
 #include <gpusync/random.h>
-#include <math.h>
 #include <sys/param.h>
 
-enum { USUAL_PACKETS = 2000, FEWEST_USUAL_PACKETS = 12 };
-enum { USUAL_RATE = 20000, USUAL_BURST = 8 };
-static const double usual_paced_ns = 2e8;
-
 static const char *const transports[] = {"mapped", "copy", "argument", "in-place", NULL};
-static const char *const patterns[] = {"back-to-back", "fixed", "poisson", "bursts", "trace", NULL};
 static const char *const readings[] = {"whole", "slices", NULL};
 static const char *const sources[] = {"pageable", "pinned", NULL};
-static const char *const competitors[] = {"none", "compute", "memory", NULL};
 
 const struct axis stream_axes[] = {
     {"packets", "packets in a repetition", AXIS_AUTOMATIC, 10, 1, 1000000000},
@@ -28,17 +22,7 @@ const struct axis stream_axes[] = {
      .choices = transports},
     {"reading", "what each block reads of a packet", .choices = readings, .optional = true},
     {"source", "the memory that packets come in", .choices = sources, .optional = true},
-    {"arrivals", "when packets come", AXIS_AUTOMATIC, AXIS_AUTOMATIC, .choices = patterns,
-     .optional = true},
-    {"rate", "packets offered in a second", AXIS_AUTOMATIC, AXIS_AUTOMATIC, 1, 100000000,
-     .optional = true},
-    {"burst", "packets that come at once", AXIS_AUTOMATIC, AXIS_AUTOMATIC, 1, 1000000,
-     .optional = true},
-    {"deadline", "microseconds that a packet may take; 0 for none", 0, 0, 0, 100000000,
-     .optional = true},
-    {"stall", "microseconds for which the host stops, once", 0, 0, 0, 10000000, .optional = true},
-    {"competitor", "a kernel that runs beside the strategy", .choices = competitors,
-     .optional = true},
+    FEEDING_AXES("packet"),
     {0},
 };
 
@@ -50,34 +34,6 @@ enum stream_transport stream_settle_transport(struct trial *trial, enum stream_t
     if (!(supported >> chosen & 1))
         trial_fail(trial, VERDICT_SKIPPED, "this strategy has no %s transport", transports[chosen]);
     return chosen;
-}
-
-static enum arrival_pattern usual_pattern(const struct trial *trial)
-{
-    if (trial_trace(trial).count)
-        return ARRIVE_TRACE;
-    if (trial_axis(trial, "burst") != AXIS_AUTOMATIC)
-        return ARRIVE_BURSTS;
-    return trial_axis(trial, "rate") != AXIS_AUTOMATIC ? ARRIVE_FIXED : ARRIVE_BACK_TO_BACK;
-}
-
-static struct arrivals read_arrivals(struct trial *trial)
-{
-    struct arrivals arrivals = {
-        .pattern = (enum arrival_pattern)trial_settle_axis(trial, "arrivals", usual_pattern(trial)),
-        .burst = 1,
-        .random = trial_seed(trial)};
-    if (arrivals.pattern == ARRIVE_BURSTS)
-        arrivals.burst = (uint32_t)trial_settle_axis(trial, "burst", USUAL_BURST);
-    if (arrivals.pattern == ARRIVE_TRACE)
-        arrivals.trace = trial_trace(trial);
-    if (arrivals.pattern == ARRIVE_TRACE && !arrivals.trace.count)
-        trial_fail(trial, VERDICT_SKIPPED, "arrivals=trace needs --trace FILE");
-    else if (arrivals.pattern == ARRIVE_TRACE && trial_axis(trial, "rate") == AXIS_AUTOMATIC)
-        arrivals.mean_gap_ns = trace_mean_gap_ns(arrivals.trace);
-    else if (arrivals.pattern != ARRIVE_BACK_TO_BACK)
-        arrivals.mean_gap_ns = 1e9 / (double)trial_settle_axis(trial, "rate", USUAL_RATE);
-    return arrivals;
 }
 
 // One for each event of the packet, which a relay may have to fetch alone. In place a block reads
@@ -124,31 +80,12 @@ static int64_t heaviness(const struct stream_job *shape)
            shape->work_ns / 10000;
 }
 
-static int64_t usual_packets(const struct stream_job *shape, const struct arrivals *arrivals)
-{
-    if (arrivals->trace.count)
-        return (int64_t)arrivals->trace.count;
-    int64_t packets = USUAL_PACKETS / heaviness(shape);
-    if (arrivals->mean_gap_ns > 0)
-        packets = MIN(packets, (int64_t)ceil(usual_paced_ns / arrivals->mean_gap_ns));
-    return roundup(MAX(packets, FEWEST_USUAL_PACKETS), arrivals->burst);
-}
-
 void stream_read_axes(struct trial *trial, const struct stream_strategy *strategy,
                       struct stream_job *shape, struct feeding *feeding)
 {
-    feeding->arrivals = read_arrivals(trial);
-    feeding->stall_ns = (uint64_t)trial_axis(trial, "stall") * 1000;
+    *feeding = feeding_from_axes(trial);
     *shape = read_shape(trial, strategy, feeding->arrivals.trace);
-    feeding->packets =
-        (uint32_t)trial_settle_axis(trial, "packets", usual_packets(shape, &feeding->arrivals));
-}
-
-double stream_generous_seconds(const struct stream_job *shape, const struct feeding *feeding)
-{
-    return feeding->packets *
-               (1e-3 * (double)heaviness(shape) + 2e-9 * feeding->arrivals.mean_gap_ns) +
-           1e-9 * (double)(arrivals_longest_gap_ns(&feeding->arrivals) + feeding->stall_ns);
+    feeding_settle_count(trial, feeding, "packets", heaviness(shape));
 }
 
 void stream_shake(struct trial *trial, uint64_t *random)

@@ -1,7 +1,8 @@
 // The stream scenario's axes, and the job that they describe.
 #pragma once
 
-#include "stream/feeds.h"
+#include "feeding/feeds.h"
+#include "stream/stream.h"
 
 enum { STREAM_MOST_EVENTS = 1 << 20 };
 
@@ -11,6 +12,4 @@ extern const struct axis stream_axes[];
 // yet.
 void stream_read_axes(struct trial *trial, const struct stream_strategy *strategy,
                       struct stream_job *shape, struct feeding *feeding);
-// More than the feeding can take; the host's waits are bounded, and name a real hang long before.
-double stream_generous_seconds(const struct stream_job *shape, const struct feeding *feeding);
 void stream_shake(struct trial *trial, uint64_t *random);

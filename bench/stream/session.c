@@ -8,9 +8,10 @@
 
 enum { MOST_PREFETCHED = 64 };
 
-bool session_open(struct session *session)
+static bool open_strategy(struct session *fed, uint32_t packets)
 {
-    struct trial *trial = session->watch.trial;
+    struct stream_session *session = (struct stream_session *)fed;
+    struct trial *trial = session->fed.watch.trial;
     struct stream_job *job = &session->job;
     size_t state_bytes = (size_t)job->transforms * job->state_bytes;
     if (session->strategy->close || session->strategy->prepare)
@@ -19,24 +20,25 @@ bool session_open(struct session *session)
     job->same_length = session->pool.length_count == 1;
     job->sources = job->pinned ? session->pool.words : NULL;
     job->source_count = session->pool.period;
-    job->watchdog = session->watch.watchdog;
+    job->packets = packets;
+    job->watchdog = session->fed.watch.watchdog;
     job->state = device_allocate(trial, state_bytes, "the transforms' state");
     job->answers = device_allocate_mapped(
         trial, sizeof *job->answers * job->depth * job->transforms, "the answers");
     if (device_fill(trial, job->state, stream_workload.first_state_byte, state_bytes))
-        session->self = session->strategy->open(trial, job, session->watch.stream);
+        session->self = session->strategy->open(trial, job, session->fed.watch.stream);
     return trial_ok(trial);
 }
 
-static bool wrong_number(const struct session *session, uint32_t transform, uint64_t answer)
+static bool wrong_number(const struct stream_session *session, uint32_t transform, uint64_t answer)
 {
-    return trial_fail(session->watch.trial, VERDICT_WRONG,
+    return trial_fail(session->fed.watch.trial, VERDICT_WRONG,
                       "transform %" PRIu32 " answered packet %" PRIu32 " when packet %" PRIu32
                       " was due",
-                      transform, tagged_number(answer), session->answered);
+                      transform, tagged_number(answer), session->fed.answered);
 }
 
-static bool judge_difference(const struct session *session, uint32_t transform,
+static bool judge_difference(const struct stream_session *session, uint32_t transform,
                              const uint32_t *found, const uint32_t *expected)
 {
     if (stream_workload.agrees && stream_workload.agrees(found, expected))
@@ -44,10 +46,10 @@ static bool judge_difference(const struct session *session, uint32_t transform,
     uint32_t word = 0;
     while (word + 1 < stream_workload.result_words && found[word] == expected[word])
         word++;
-    return trial_fail(session->watch.trial, VERDICT_WRONG,
+    return trial_fail(session->fed.watch.trial, VERDICT_WRONG,
                       "packet %" PRIu32 ", transform %" PRIu32 ", word %" PRIu32
                       ": expected 0x%08" PRIx32 ", got 0x%08" PRIx32 "; the expected result is %s",
-                      session->answered, transform, word, expected[word], found[word],
+                      session->fed.answered, transform, word, expected[word], found[word],
                       stream_workload.authority);
 }
 
@@ -68,11 +70,12 @@ static uint32_t skip_right_answers(const struct stream_answer *answers, const ui
     return (uint32_t)from;
 }
 
-bool session_poll(struct session *session)
+static bool poll_answers(struct session *fed)
 {
+    struct stream_session *session = (struct stream_session *)fed;
     const struct stream_job *job = &session->job;
     assert(job->depth > 0);
-    uint32_t number = session->answered;
+    uint32_t number = session->fed.answered;
     size_t slot = number % job->depth;
     const struct stream_answer *answers = &job->answers[slot * job->transforms];
     const uint32_t *expected = pool_results(&session->pool, number);
@@ -101,94 +104,78 @@ bool session_poll(struct session *session)
             return false;
     }
     session->transforms_seen = 0;
-    session->answered++;
-    session->wait = (struct host_wait){0};
     return true;
 }
 
-bool session_has_room(struct session *session)
+static bool has_room(struct session *fed)
 {
-    return session->sent < session->answered + session->job.depth &&
-           (!session->strategy->has_room ||
-            session->strategy->has_room(session->self, session->sent));
+    const struct stream_session *session = (struct stream_session *)fed;
+    return !session->strategy->has_room || session->strategy->has_room(session->self, fed->sent);
 }
 
-bool session_prepare(struct session *session)
+static bool prepare(struct session *fed, uint32_t number)
 {
-    return !session->strategy->prepare || session->prepared > session->sent ||
-           device_check(session->watch.trial,
-                        session->strategy->prepare(session->self, session->prepared++),
+    const struct stream_session *session = (struct stream_session *)fed;
+    return device_check(fed->watch.trial, session->strategy->prepare(session->self, number),
                         "preparing for a packet");
 }
 
-bool session_send(struct session *session)
+static bool send_packet(struct session *fed, uint32_t number)
 {
-    if (!session_prepare(session))
-        return false;
-    session->wait = (struct host_wait){0};
-    struct stream_packet packet = pool_packet(&session->pool, session->sent++);
-    return device_check(session->watch.trial, session->strategy->send(session->self, packet),
+    const struct stream_session *session = (struct stream_session *)fed;
+    return device_check(fed->watch.trial,
+                        session->strategy->send(session->self, pool_packet(&session->pool, number)),
                         "sending a packet");
 }
 
-bool session_keep_waiting(struct session *session)
+static void close_strategy(struct session *fed)
 {
-    bool in_flight = session->answered < session->sent;
-    session->wait.what = in_flight ? "the answers to packet" : "a free buffer for packet";
-    session->wait.number = session->answered;
-    return trial_ok(session->watch.trial) && watch_keep_waiting(&session->watch, &session->wait);
+    const struct stream_session *session = (struct stream_session *)fed;
+    session->strategy->close(session->self, fed->sent);
 }
 
-bool session_make_room(struct session *session)
+// Waits for the device, and checks what the packets left there.
+static bool finish(struct session *fed)
 {
-    while (!session_has_room(session))
-        if (!(session->answered < session->sent && session_poll(session)) &&
-            !session_keep_waiting(session))
-            return false;
-    return true;
-}
-
-bool session_drain(struct session *session)
-{
-    while (session->answered < session->sent)
-        if (!session_poll(session) && !session_keep_waiting(session))
-            return false;
-    return true;
-}
-
-bool session_close(struct session *session)
-{
-    if (session->strategy->close) {
-        if (!session_make_room(session))
-            return false;
-        session->strategy->close(session->self, session->sent);
-    }
-    return session_drain(session);
-}
-
-bool session_finish(struct session *session)
-{
-    struct trial *trial = session->watch.trial;
+    const struct stream_session *session = (struct stream_session *)fed;
+    struct trial *trial = session->fed.watch.trial;
     size_t bytes = (size_t)session->job.transforms * session->job.state_bytes;
     void *state = trial_allocate(trial, bytes);
-    if (!watch_finish(&session->watch, 0))
+    if (!watch_finish(&session->fed.watch, 0))
         return false;
     trial_remark(trial, "every result matched %s", stream_workload.authority);
-    if (stream_workload.check_state &&
-        !(device_copy(trial, state, session->job.state, bytes) &&
-          stream_workload.check_state(trial, &session->job, state, session->sent)))
-        return false;
-    trial_count_checked(trial, session->sent);
-    return true;
+    return !stream_workload.check_state ||
+           (device_copy(trial, state, session->job.state, bytes) &&
+            stream_workload.check_state(trial, &session->job, state, fed->sent));
 }
 
+// How far each transform got often shows why an answer was wrong.
 // The kernel may still be running, so this is a glimpse, and on the simulator it would be a race.
-void session_explain(const struct session *session)
+static void explain(const struct session *fed)
 {
-    struct trial *trial = session->watch.trial;
+    const struct stream_session *session = (const struct stream_session *)fed;
+    struct trial *trial = session->fed.watch.trial;
     size_t bytes = (size_t)session->job.transforms * session->job.state_bytes;
     void *state = trial_allocate(trial, bytes);
     if (trial_is_shaken(trial) && stream_workload.check_state &&
         cudaMemcpy(state, session->job.state, bytes, cudaMemcpyDeviceToHost) == cudaSuccess)
-        stream_workload.check_state(trial, &session->job, state, session->sent);
+        stream_workload.check_state(trial, &session->job, state, session->fed.sent);
+}
+
+struct stream_session stream_session_for(const struct stream_strategy *strategy,
+                                         struct stream_job shape)
+{
+    static const struct session_steps steps = {.open = open_strategy,
+                                               .has_room = has_room,
+                                               .prepare = prepare,
+                                               .send = send_packet,
+                                               .poll = poll_answers,
+                                               .close = close_strategy,
+                                               .finish = finish,
+                                               .explain = explain};
+    return (struct stream_session){.fed = {&steps, "the answers to packet",
+                                           "a free buffer for packet", strategy->prepare,
+                                           strategy->close, shape.depth},
+                                   .job = shape,
+                                   .strategy = strategy};
 }

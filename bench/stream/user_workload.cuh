@@ -2,7 +2,7 @@
 // docs/your-own-code.md.
 #pragma once
 
-#include "common/user_workload.cuh"
+#include "common/user_data.cuh"
 #include "stream/workload.h"
 
 #include <gpusync/random.h>
@@ -15,6 +15,7 @@ static_assert(std::is_trivially_copyable_v<stream_result>, "a result must be pla
 template <class Workload>
 struct stream_adapter {
     static constexpr bool has_state = requires { typename Workload::state; };
+    static constexpr bool has_reference = gpusync::has_member::reference<Workload>;
     static constexpr uint32_t result_words = (sizeof(stream_result) + 3) / 4;
 
     static uint32_t state_bytes(const stream_job *)
@@ -28,32 +29,56 @@ struct stream_adapter {
     __device__ __forceinline__ static stream_result
     on_device(stream_packet packet, uint32_t transform, [[maybe_unused]] void *state)
     {
+        auto call = [](auto &&...arguments) -> stream_result {
+            static_assert(
+                transform_takes<Workload, decltype(arguments)...>,
+                "expected: __device__ static result transform([const data &,] const uint32_t "
+                "*words, uint32_t length, uint32_t index[, state &])");
+            return Workload::transform(arguments...);
+        };
         if constexpr (has_state)
-            return Workload::transform(packet.words, packet.length, transform,
-                                       *static_cast<typename Workload::state *>(state));
+            return call_with_data<Workload>(&user_data_on_device, call, packet.words, packet.length,
+                                            transform,
+                                            *static_cast<typename Workload::state *>(state));
         else
-            return Workload::transform(packet.words, packet.length, transform);
+            return call_with_data<Workload>(&user_data_on_device, call, packet.words, packet.length,
+                                            transform);
     }
 
     static void on_cpu(stream_packet packet, uint32_t transform, [[maybe_unused]] void *state,
                        uint32_t *words)
     {
-        stream_result result;
-        if constexpr (has_reference<Workload> && has_state)
-            result = Workload::reference(packet.words, packet.length, transform,
-                                         *static_cast<typename Workload::state *>(state));
-        else if constexpr (has_reference<Workload>)
-            result = Workload::reference(packet.words, packet.length, transform);
+        stream_result result = {};
+        if constexpr (has_reference) {
+            auto call = [](auto &&...arguments) -> stream_result {
+                static_assert(
+                    reference_takes<Workload, decltype(arguments)...>,
+                    "expected: static result reference([const data &,] const uint32_t *words, "
+                    "uint32_t length, uint32_t index[, state &])");
+                return Workload::reference(arguments...);
+            };
+            if constexpr (has_state)
+                result = call_with_data<Workload>(&user_data_on_host, call, packet.words,
+                                                  packet.length, transform,
+                                                  *static_cast<typename Workload::state *>(state));
+            else
+                result = call_with_data<Workload>(&user_data_on_host, call, packet.words,
+                                                  packet.length, transform);
+        }
         memcpy(words, &result, sizeof result);
     }
 
     static void generate(uint32_t *words, uint32_t length, uint64_t seed)
     {
-        if constexpr (has_generate<Workload>)
+        if constexpr (gpusync::has_member::generate<Workload>) {
+            static_assert(
+                requires { Workload::generate(words, length, seed); },
+                "expected: static void generate(uint32_t *words, uint32_t length, uint64_t seed)");
             Workload::generate(words, length, seed);
-        else
+        } else {
             for (uint32_t i = 0; i < length; i++)
                 words[i] = (uint32_t)random_next(&seed);
+        }
     }
 
     static void all_on_cpu(const stream_job *job, stream_packet packet, char *state,
@@ -123,24 +148,34 @@ static uint32_t threads_that_fit(trial *trial, uint32_t wanted)
 {
     constexpr uint32_t spare_registers = 32;
     constexpr uint32_t registers_in_a_block = 65536;
-    if constexpr (requires { Workload::threads; })
+    constexpr bool is_stated = gpusync::has_member::threads<Workload>;
+    if constexpr (is_stated) {
+        static_assert(
+            requires { wanted = *&Workload::threads; } ||
+                requires { std::integral_constant<uint32_t, Workload::threads>(); },
+            "expected: static constexpr uint32_t threads");
         wanted = Workload::threads;
+    }
     cudaFuncAttributes attributes = {};
     CUDA_OK(trial, cudaFuncGetAttributes(&attributes, transform_plainly));
-    while (!requires { Workload::threads; } && wanted > 256 &&
+    while (!is_stated && wanted > 256 &&
            wanted * (attributes.numRegs + spare_registers) > registers_in_a_block)
         wanted = wanted > 512 ? 512 : 256;
     return wanted;
 }
 
 extern "C" const struct stream_workload stream_workload = {
-    .authority = user_authority,
+    .authority = authority_of<user_workload>,
     .result_words = user_stream::result_words,
     .state_bytes = user_stream::state_bytes,
     .threads = threads_that_fit<user_workload>,
     .generate = user_stream::generate,
     .reference =
-        has_reference<user_workload> && !user_stream::has_state ? user_stream::reference : nullptr,
-    .replay = has_reference<user_workload> ? user_stream::replay_on_cpu : replay_by_launches,
-    .agrees = user_values_agree<stream_result>,
+        user_stream::has_reference && !user_stream::has_state ? user_stream::reference : nullptr,
+    .replay = user_stream::has_reference ? user_stream::replay_on_cpu : replay_by_launches,
+    .agrees =
+        [](const uint32_t *found, const uint32_t *expected) {
+            return values_agree<stream_result, user_workload>(found, expected);
+        },
+    .set_up = set_user_workload_up,
 };

@@ -26,6 +26,7 @@ struct stream_workload {
     // Judges all transforms' state after this many packets. May be NULL.
     bool (*check_state)(struct trial *trial, const struct stream_job *job, const void *state,
                         uint32_t packets);
+    bool (*set_up)(struct trial *trial); // comes before any result is worked out. May be NULL.
 };
 
 extern const struct stream_workload stream_workload;

@@ -31,7 +31,7 @@ static const struct argp_option every_option[] = {
      "sanitize); one wait gets a fifth of it",
      0},
     {"repetitions", OPTION_REPETITIONS, "N", 0,
-     "Repeat each case exactly N times (default 15, or as few as 3 of a slow case)", 0},
+     "Repeat each case exactly N times (default 18, or as few as 6 of a slow case)", 0},
     {"seed", OPTION_SEED, "N", 0, "Where the random inputs and schedules start (default 1)", 0},
     {"schedules", OPTION_SCHEDULES, "N", 0, "Try at most N schedules on the simulator", 0},
     {"duration", OPTION_DURATION, "T", 0, "Go on with each case for this long", 0},
@@ -45,6 +45,7 @@ static const struct argp_option every_option[] = {
      "Compile this strategy, and add it to the selection; up to 8 times", 0},
     {"define", OPTION_DEFINE, "NAME[=VALUE]", 0, "Define a macro", 0},
     {"include-dir", OPTION_INCLUDE, "DIR", 0, "Look for headers here too", 0},
+    {"library", OPTION_LIBRARY, "NAME", 0, "Link this library too, such as cublas", 0},
     {"trace", OPTION_TRACE, "FILE", 0,
      "Replay these arrivals: on each line a time in microseconds, and optionally a size in bytes",
      0},
@@ -147,6 +148,13 @@ static bool read_option(struct options *options, int key, const char *text)
         return options->controls = true;
     case OPTION_RESIDENT:
         return read_number(key, text, 1, MOST_RESIDENT, &options->resident);
+    case OPTION_LIBRARY:
+        words_add(&options->compiler_flags, text_format("-l%s", text));
+        // nvcc hands it to a shell.
+        return (*text &&
+                !text[strspn(
+                    text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-")]) ||
+               refuse(key, text, "a library's name, of letters, digits and _.+-");
     case OPTION_DEFINE:
     case OPTION_INCLUDE:
         words_add(&options->compiler_flags, text_format("-%c%s", key, text));
@@ -184,7 +192,7 @@ static void record_option(struct options *options, int key, const char *text)
     if (key == OPTION_OUTPUT || key == OPTION_OVERWRITE)
         return;
     bool is_path = key == OPTION_TRACE || key == OPTION_WORKLOAD || key == OPTION_STRATEGY ||
-                   key == OPTION_INCLUDE;
+                   key == OPTION_INCLUDE || key == OPTION_LIBRARY;
     const char *publishable = is_path ? publishable_path(text) : text;
     append_option(&options->recorded, key, publishable);
     if (is_path || key == OPTION_DEFINE) {

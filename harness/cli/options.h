@@ -43,6 +43,7 @@ enum option_key {
     OPTION_OUTPUT = 'o',
     OPTION_DEFINE = 'D',
     OPTION_INCLUDE = 'I',
+    OPTION_LIBRARY = 'l',
     OPTION_BACKEND = 256,
     OPTION_DEVICE,
     OPTION_OVERWRITE,
@@ -62,7 +63,8 @@ enum option_key {
     OPTION_STRATEGY,
 };
 
-#define USER_CODE_OPTIONS OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE
+#define USER_CODE_OPTIONS                                                                          \
+    OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY
 
 struct command {
     const char *name;

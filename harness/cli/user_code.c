@@ -179,7 +179,7 @@ enum exit_code select_with_user_code(struct backend *backend, const struct optio
                                      enum controls controls, struct selection *selection)
 {
     if (options->compiler_flags.count && !options->workload && !options->strategies.count) {
-        complain("-D and -I are for the code that --workload or --strategy names");
+        complain("-D and -I are for the code that --workload or --strategy names, and so is -l");
         return EXIT_BAD_INPUT;
     }
     catch_interrupts();

@@ -93,8 +93,22 @@ static bool write_unit(const struct worker_recipe *recipe, const struct cache_en
     return united && write_file(entry->folder, UNIT, unit, strlen(unit));
 }
 
+// Ours, and then those that the user named with -l, up to a NULL.
+static struct words libraries_for(const struct worker_recipe *recipe)
+{
+    struct words libraries = {0};
+    words_add(&libraries, library_for(recipe));
+    words_add(&libraries, "-ljansson");
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        if (recipe->flags.items[i][1] == 'l')
+            words_add(&libraries, recipe->flags.items[i]);
+    words_add(&libraries, NULL);
+    libraries.count--;
+    return libraries;
+}
+
 static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, const char *folder,
-                                        struct words flags)
+                                        struct words flags, struct words libraries)
 {
     struct compiler compiler = {
         nvcc(), "install the CUDA Toolkit that gpusync was built with, or name its nvcc in NVCC",
@@ -108,10 +122,9 @@ static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, cons
                                       "-MF", "program.d", "-c", UNIT, NULL},
                      flags);
     if (outcome == BUILT)
-        outcome = compiler_run(&compiler,
-                               (const char *[]){target, separately, "unit.o", library_for(recipe),
-                                                "-ljansson", "-o", "program", NULL},
-                               (struct words){0});
+        outcome = compiler_run(
+            &compiler, (const char *[]){target, separately, "unit.o", "-o", "program", NULL},
+            libraries);
     free(compiler.log);
     return outcome;
 }
@@ -130,12 +143,12 @@ static enum build_outcome build_in(const struct worker_recipe *recipe,
 
     AUTO_FREE char *home = beside_program(".");
     struct words flags = flags_for(recipe);
-    enum build_outcome outcome =
-        recipe->simulated
-            ? build_for_simulator((struct simulator_build){
-                  UNIT, flags, (const char *[]){library_for(recipe), "-ljansson", NULL}, home,
-                  entry->folder, true})
-            : build_for_gpu(recipe, entry->folder, flags);
+    struct words libraries = libraries_for(recipe);
+    enum build_outcome outcome = recipe->simulated
+                                     ? build_for_simulator((struct simulator_build){
+                                           UNIT, flags, libraries.items, home, entry->folder, true})
+                                     : build_for_gpu(recipe, entry->folder, flags, libraries);
+    free(libraries.items);
     for (size_t i = 0; i < flags.count; i++)
         free((char *)flags.items[i]);
     free(flags.items);
@@ -167,7 +180,7 @@ enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **
          flag++) {
         if ((*flag)[1] == 'D')
             append_definition(&opening, *flag + 2);
-        else if (!append_folder(&search_path, *flag + 2))
+        else if ((*flag)[1] == 'I' && !append_folder(&search_path, *flag + 2))
             return BUILD_REJECTED;
     }
     text_append(&opening, "", "%s", recipe->prologue);
@@ -182,6 +195,8 @@ enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **
                 recipe->launches_from_device, getenv("CPATH") ? getenv("CPATH") : "", opening);
     for (size_t i = 0; i < recipe->sources.count; i++)
         text_append(&key, "\n", "%s", recipe->sources.items[i]);
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        text_append(&key, "\n", "%s", recipe->flags.items[i]);
 
     struct cache_entry entry = {.lock = -1};
     enum build_outcome outcome = BUILD_IMPOSSIBLE;

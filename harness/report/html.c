@@ -8,6 +8,7 @@
 #include "report/plots.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
+#include "report/take_home.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -120,6 +121,17 @@ static void write_section(FILE *out, const struct section *section, struct galle
         write_image(out, gallery->folder, name, json_string_value(title));
 }
 
+static void write_take_home(FILE *out, struct take_home code)
+{
+    AUTO_FREE char *heading = code.heading;
+    if (!heading)
+        return;
+    write_text(out, "<p>", heading, "</p>\n<pre>");
+    for (size_t i = 0; take_home_line(code, i); i++)
+        write_text(out, "", take_home_line(code, i), "\n");
+    fputs("</pre>\n", out);
+}
+
 static void write_answer(FILE *out, const json_t *results)
 {
     const json_t *environment = json_object_get(results, "environment");
@@ -135,6 +147,8 @@ static void write_answer(FILE *out, const json_t *results)
         write_text(out, "<p class=\"missed\">", json_string_value(json_array_get(missed, i)),
                    "</p>\n");
     write_table(out, "<div class=\"scroll answer\">", answer_table(sections), NULL);
+    for (size_t i = 0; i < sections.count; i++)
+        write_take_home(out, take_home_of(&sections.items[i]));
     sections_free(&sections);
 }
 

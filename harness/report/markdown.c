@@ -3,6 +3,7 @@
 #include "report/missed_deadlines.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
+#include "report/take_home.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -48,6 +49,19 @@ static void write_table(FILE *out, const char *before, struct table table)
     table_free(&table);
 }
 
+// Indented, since no line can end such a block as it could a fenced one.
+static void write_take_home(FILE *out, struct take_home code)
+{
+    AUTO_FREE char *heading = code.heading;
+    if (heading)
+        write_text(out, "\n", heading, "\n\n");
+    for (size_t i = 0; take_home_line(code, i); i++) {
+        AUTO_FREE char *line = text_format("%s", take_home_line(code, i));
+        text_flatten(line);
+        fprintf(out, "    %s\n", line);
+    }
+}
+
 static void write_section(FILE *out, const struct section *section)
 {
     AUTO_FREE char *conditions = summary_conditions(section);
@@ -70,6 +84,8 @@ void export_markdown(const json_t *runs, FILE *out)
         struct sections sections = sections_of(json_array_get(runs, run));
         write_paragraphs(out, missed_deadlines(sections));
         write_table(out, "\n", answer_table(sections));
+        for (size_t i = 0; i < sections.count; i++)
+            write_take_home(out, take_home_of(&sections.items[i]));
         for (size_t i = 0; i < sections.count; i++)
             write_section(out, &sections.items[i]);
         sections_free(&sections);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SERIES = 16, MOST_NAME_BYTES = 60, LIMIT_COLOUR = 0 };
+enum { MOST_SERIES = 16, MOST_STAGES = 12, MOST_NAME_BYTES = 60, LIMIT_COLOUR = 0 };
 
 struct sheet {
     FILE *file;
@@ -90,13 +90,34 @@ static void write_tail(FILE *data, const char *label, size_t colour, const json_
         fputs("\n\n", data);
 }
 
+// False if it had no stage to draw.
+static bool write_timeline(FILE *data, const char *label, size_t colour, size_t place,
+                           const json_t *timeline)
+{
+    bool any = false;
+    for (size_t stage = 0; stage < MOST_STAGES; stage++) {
+        double us[4] = {0};
+        if (json_unpack(json_array_get(timeline, stage), "[F, F, F, F]", &us[0], &us[1], &us[2],
+                        &us[3]) != 0)
+            continue;
+        gnuplot_text_field(data, label);
+        fprintf(data, "%zu\t%zu\t%zu\t%g\t%g\t%g\t%g\n", colour, place, stage, us[0], us[1], us[2],
+                us[3]);
+        any = true;
+    }
+    return any;
+}
+
 static void plot_group(struct gallery *gallery, const struct section *section,
                        const struct row *first)
 {
     struct sheet bars;
     struct sheet tails;
+    struct sheet timelines;
+    size_t timeline_count = 0;
     sheet_open(&bars);
     sheet_open(&tails);
+    sheet_open(&timelines);
     bool bounds_latency = member_is_true(section->about, "floor_bounds_latency");
     for (const struct row *row = first;
          row < section->rows + section->count && row < first + MOST_SERIES && row_is_timed(row) &&
@@ -111,6 +132,8 @@ static void plot_group(struct gallery *gallery, const struct section *section,
                 bounds_latency ? 0 : section->floor_us, bounds_latency ? section->floor_us : 0);
         write_tail(tails.file, label, colour,
                    json_object_get(json_object_get(row->result, "latency_us"), "tail"));
+        timeline_count += write_timeline(timelines.file, label, colour, timeline_count,
+                                         json_object_get(row->result, "timeline_us"));
     }
     AUTO_FREE char *job = row_job(section, first, NULL);
     AUTO_FREE char *per_datum = text_format("µs per %s (median, 95%% interval)", section->datum);
@@ -122,6 +145,11 @@ static void plot_group(struct gallery *gallery, const struct section *section,
          (struct plot){"tail", "latency distribution", "latency in µs", "share that took longer",
                        NULL},
          &tails);
+    AUTO_FREE char *since = text_format(
+        "µs since the first block began (up to %d stages; pale while only some blocks work)",
+        MOST_STAGES);
+    draw(gallery, section, "timeline", job,
+         (struct plot){"timeline", "where the time goes", since, "", NULL}, &timelines);
 }
 
 // What a sweep plots: the time, a percentile of the latency, or the metric of this name.

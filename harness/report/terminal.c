@@ -4,6 +4,7 @@
 #include "report/missed_deadlines.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
+#include "report/take_home.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,16 @@ static void print_table(struct table table, FILE *out)
     table_free(&table);
 }
 
+static void print_take_home(struct take_home code, FILE *out)
+{
+    if (!code.heading)
+        return;
+    fputc('\n', out);
+    print_line(code.heading, out);
+    for (size_t i = 0; take_home_line(code, i); i++)
+        print_line(text_format("    %s", take_home_line(code, i)), out);
+}
+
 static void print_section(const struct section *section, FILE *out)
 {
     AUTO_FREE char *conditions = summary_conditions(section);
@@ -55,6 +66,8 @@ void terminal_report(const json_t *results, FILE *out)
     struct sections sections = sections_of(results);
     print_lines(missed_deadlines(sections), out);
     print_table(answer_table(sections), out);
+    for (size_t i = 0; i < sections.count; i++)
+        print_take_home(take_home_of(&sections.items[i]), out);
     for (size_t i = 0; i < sections.count; i++)
         print_section(&sections.items[i], out);
     sections_free(&sections);

@@ -129,8 +129,11 @@ json_t *record_to_json(const struct record *record, const char *backend, const c
                           "message", member_text(record->reply, "message"), "progress",
                           strategy_is_control(strategy) ? NULL : progress_name(progress), "source",
                           strategy->source, "checked", (json_int_t)record->checked));
-    if (record->verdict == VERDICT_PASS && record->measured.times)
+    if (record->verdict == VERDICT_PASS && record->measured.times) {
         measurements_write(&record->measured, result);
+        json_object_set(result, "timeline_us", json_object_get(record->reply, "timeline_us"));
+        json_object_set(result, "take_home", json_object_get(record->reply, "take_home"));
+    }
     if (record->shaken || json_object_get(record->reply, "schedules"))
         write_hunt(record, backend, inputs, result);
     return result;

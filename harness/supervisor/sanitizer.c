@@ -150,13 +150,26 @@ static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
         unlink(log);
 }
 
+// NULL if the tool can check it.
+static const char *why_unsupported(const struct strategy *strategy, const char *tool)
+{
+    if (strategy->needs & FEATURE_DYNAMIC_PARALLELISM && strcmp(tool, "memcheck") != 0)
+        return "only memcheck supports dynamic parallelism";
+    if (strategy->loops_over_shapes &&
+        (strcmp(tool, "racecheck") == 0 || strcmp(tool, "synccheck") == 0))
+        return "this tool fails on a WHILE node whose kernels differ in shape; it checks the same "
+               "stages under graph";
+    return NULL;
+}
+
 void sweep_sanitize(struct sweep *sweep)
 {
     backend_stop_workers(sweep->backend);
-    for (struct record *record = sweep->records; record < sweep->records + sweep->count; record++)
-        if (record->planned.strategy->about.needs & FEATURE_DYNAMIC_PARALLELISM &&
-            strcmp(record->tool, "memcheck") != 0)
-            record_overrule(record, VERDICT_SKIPPED, "only memcheck supports dynamic parallelism");
+    for (struct record *record = sweep->records; record < sweep->records + sweep->count; record++) {
+        const char *reason = why_unsupported(&record->planned.strategy->about, record->tool);
+        if (reason)
+            record_overrule(record, VERDICT_SKIPPED, reason);
+    }
     for (const char *const *tool = sanitizer_tools; *tool; tool++) {
         for (size_t worker = 0; worker < sweep->backend->worker_count; worker++)
             run_batch(sweep, *tool, worker);

@@ -191,7 +191,8 @@ uint32_t device_capacity(struct trial *trial, const void *kernel, uint32_t threa
     if (each == 0)
         trial_fail(trial, VERDICT_SKIPPED, "a block of this kernel holds %d threads, not %" PRIu32,
                    attributes.maxThreadsPerBlock, threads);
-    return (uint32_t)each * device_multiprocessors(trial);
+    return (uint32_t)each * (trial->own_multiprocessors ? trial->own_multiprocessors
+                                                        : device_multiprocessors(trial));
 }
 
 bool device_holds(struct trial *trial, const void *kernel, uint32_t blocks, uint32_t threads)

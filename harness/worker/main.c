@@ -8,6 +8,7 @@
 #include "worker/registry.h"
 
 #include <assert.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -53,6 +54,27 @@ static void read_trial(struct trial *trial, const json_t *request)
     trial->timed = member_is_true(request, "timed");
 }
 
+static json_t *timeline_to_json(const struct trial *trial)
+{
+    json_t *timeline = trial->span_count ? json_array() : NULL;
+    for (const struct stage_span *at = trial->timeline; at < trial->timeline + trial->span_count;
+         at++)
+        json_array_append_new(timeline,
+                              isnan(at->first_begin)
+                                  ? json_null()
+                                  : json_pack("[f, f, f, f]", at->first_begin, at->last_begin,
+                                              at->first_end, at->last_end));
+    return timeline;
+}
+
+static json_t *lines_to_json(const char *text)
+{
+    json_t *lines = *text ? json_array() : NULL;
+    for (size_t bytes = 0; *text; text += bytes + (text[bytes] == '\n'))
+        json_array_append_new(lines, json_stringn(text, bytes = strcspn(text, "\n")));
+    return lines;
+}
+
 static void write_outcome(const struct trial *trial, json_t *reply)
 {
     json_t *axes = json_object();
@@ -68,6 +90,8 @@ static void write_outcome(const struct trial *trial, json_t *reply)
     if (!trial->timed || !trial_ok(trial))
         return;
 
+    json_object_set_new(reply, "timeline_us", timeline_to_json(trial));
+    json_object_set_new(reply, "take_home", lines_to_json(trial->take_home));
     json_t *metrics = json_object();
     for (size_t i = 0; i < trial->metric_count; i++)
         json_object_set_new(metrics, trial->metrics[i].name, json_real(trial->metrics[i].value));

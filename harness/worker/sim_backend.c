@@ -7,6 +7,7 @@
 #include "worker/backend.h"
 #include "worker/inventory.h"
 
+#include <gpusync/device.h>
 #include <stddef.h>
 #include <string.h>
 #include <unistd.h>
@@ -97,6 +98,24 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 bool backend_launches_block(void)
 {
     return false;
+}
+
+static bool refuse_isolation(struct trial *trial)
+{
+    return trial_fail(trial, VERDICT_SKIPPED,
+                      "the simulator has no priorities and no green contexts");
+}
+
+cudaStream_t device_urgent_stream(struct trial *trial)
+{
+    refuse_isolation(trial);
+    return NULL;
+}
+
+bool device_partition(struct trial *trial, uint32_t multiprocessors, struct partition parts[2])
+{
+    (void)multiprocessors, (void)parts;
+    return refuse_isolation(trial);
 }
 
 void backend_name_buffer(const void *buffer, const char *name)

@@ -163,6 +163,20 @@ void trial_record_metric(struct trial *trial, const char *name, double value)
     trial->metric_count = MAX(trial->metric_count, index + 1);
 }
 
+void trial_record_timeline(struct trial *trial, const struct stage_span *stages, size_t count)
+{
+    trial->span_count = MIN(count, MOST_SPANS);
+    memcpy(trial->timeline, stages, trial->span_count * sizeof *stages);
+}
+
+void trial_record_take_home(struct trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trial->take_home, sizeof trial->take_home, format, arguments);
+    va_end(arguments);
+}
+
 void trial_remark(struct trial *trial, const char *format, ...)
 {
     if (!trial_ok(trial))

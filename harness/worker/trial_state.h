@@ -6,7 +6,13 @@
 
 #include <gpusync/trial.h>
 
-enum { MOST_AXES = 24, MOST_METRICS = 8, MESSAGE_BYTES = 4096 };
+enum {
+    MOST_AXES = 24,
+    MOST_METRICS = 8,
+    MESSAGE_BYTES = 4096,
+    TAKE_HOME_BYTES = 1024,
+    MOST_SPANS = 260
+};
 
 // It owns no memory but its deferred resources, so a backend can run it in a child process.
 struct trial {
@@ -24,6 +30,7 @@ struct trial {
     bool timed;
     bool shaken;
     int further_instances;
+    uint32_t own_multiprocessors; // of a partition; 0 for the whole GPU
 
     enum verdict verdict;
     char message[MESSAGE_BYTES];
@@ -39,6 +46,9 @@ struct trial {
     size_t metric_count;
     struct deferred *deferred;
     struct histogram latencies;
+    char take_home[TAKE_HOME_BYTES];
+    struct stage_span timeline[MOST_SPANS];
+    size_t span_count;
 };
 
 // Runs the scenario. Resources are released unless the device may still be using them.

@@ -1,6 +1,7 @@
 // All of the project's inline PTX.
 #pragma once
 
+#include <cuda_runtime.h>
 #include <stdint.h>
 
 namespace gpusync
@@ -36,6 +37,36 @@ __device__ __forceinline__ uint32_t load_through_l1(const void *global)
     uint32_t value;
     asm volatile("ld.ca.u32 %0, [%1];" : "=r"(value) : "l"(global) : "memory");
     return value;
+}
+
+// A load of data that nobody writes meanwhile and nobody reads again, so that no cache need keep
+// it.
+__device__ __forceinline__ uint4 load_once(const uint4 *global)
+{
+    uint4 value;
+    asm volatile("ld.global.cs.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
+                 : "l"(__cvta_generic_to_global(global)));
+    return value;
+}
+
+// Starts these bytes on their way to L2, and does not wait. Both are multiples of 16.
+__device__ __forceinline__ void prefetch_to_l2(const void *global, uint32_t bytes)
+{
+    size_t address = __cvta_generic_to_global(global);
+#if __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
+#else
+    for (uint32_t offset = 0; offset < bytes; offset += 128)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(address + offset));
+#endif
+}
+
+// Aligned to 16 bytes.
+__device__ __forceinline__ char *dynamic_shared_memory()
+{
+    extern __shared__ __align__(16) char gpusync_dynamic_shared[];
+    return gpusync_dynamic_shared;
 }
 
 // One of a block's barriers 1 to 15, among this many threads.

@@ -1,5 +1,5 @@
 # The program looks for these in scripts/gnuplot/ beside itself.
 gnuplot_scripts = []
-foreach script : ['comparison', 'png', 'style', 'svg', 'sweep', 'tail']
+foreach script : ['comparison', 'png', 'style', 'svg', 'sweep', 'tail', 'timeline']
   gnuplot_scripts += fs.copyfile(script + '.gp', install: true, install_dir: home / 'scripts/gnuplot')
 endforeach

@@ -6,7 +6,7 @@
 static void install(void)
 {
     expect(0, "meson install -C \"$GPUSYNC_BUILD\" --no-rebuild --destdir \"$PWD/stage\" && "
-              "mv \"$(find stage -name bin -printf %%h)\" 'my tools' && cp 'my "
+              "mv \"$(find stage -name bin -printf %%h)\" 'my tools' && cp -r 'my "
               "tools'/share/gpusync/examples/* .");
 }
 
@@ -38,6 +38,17 @@ TEST(nvcc_builds_the_examples_from_it)
               "gpusync)\"");
 }
 
+TEST(cmake_finds_it_where_it_was_moved)
+{
+    if (system("command -v nvcc") != 0)
+        skip();
+    install();
+    expect(0, "cmake -S beamformer -B built -G Ninja -DCMAKE_CUDA_ARCHITECTURES=80 "
+              "\"-DCMAKE_PREFIX_PATH=$PWD/my tools\" && cmake --build built");
+    assert_contains(expect(1, "CUDA_VISIBLE_DEVICES= built/beamformer").err,
+                    "finding the GPU failed");
+}
+
 TEST(help_and_the_man_page_are_complete)
 {
     expect(0, "sed 's/\\\\-/-/g' \"$GPUSYNC_BUILD\"/packaging/gpusync.1 >page && "
@@ -53,6 +64,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(it_needs_neither_the_source_nor_the_build),
         IN_SANDBOX(nvcc_builds_the_examples_from_it),
+        IN_SANDBOX(cmake_finds_it_where_it_was_moved),
         IN_SANDBOX(help_and_the_man_page_are_complete),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

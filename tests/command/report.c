@@ -36,6 +36,19 @@ TEST(a_file_needs_only_the_documented_keys)
     assert_string_equal(expect(0, "gpusync report windows.json").out, table);
 }
 
+TEST(a_pipeline_gets_a_timeline_and_its_lines_to_take_home)
+{
+    put_file("a.json", least_results);
+    expect(
+        0,
+        "sed -i 's/\"verdict\"/\"timeline_us\": [[0, 1, 2, 3], null, [4, 6, 5, 7], \"damaged\"], "
+        "\"take_home\": [\"#include <mine>\", 7], \"latency_us\": {\"p50\": 9}, &/' a.json");
+    assert_contains(expect(0, "gpusync report a.json").out,
+                    "your own program:\n    #include <mine>\n");
+    assert_contains(contents("stream-timeline.svg"), "mine");
+    assert_contains(contents("report.html"), "<pre>#include &#60;mine&#62;");
+}
+
 TEST(names_from_a_file_stay_text)
 {
     const char *name =
@@ -119,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_sweep_gets_every_plot_in_one_page),
         IN_SANDBOX(a_file_needs_only_the_documented_keys),
+        IN_SANDBOX(a_pipeline_gets_a_timeline_and_its_lines_to_take_home),
         IN_SANDBOX(names_from_a_file_stay_text),
         IN_SANDBOX(other_formats_keep_the_figures_and_names_as_text),
         IN_SANDBOX(a_damaged_file_is_refused_by_name),

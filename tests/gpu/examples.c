@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#define EXAMPLES "cp \"$GPUSYNC_SOURCE\"/examples/* . && "
+#define EXAMPLES "cp -r \"$GPUSYNC_SOURCE\"/examples/* . && "
 
 TEST(the_event_camera_passes_with_and_without_its_reference)
 {

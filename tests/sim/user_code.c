@@ -107,7 +107,7 @@ TEST(mistakes_are_named)
     assert_contains(expect(2, EXAMPLE("my_barrier.cu") STRESS "lock --strategy my_barrier.cu").err,
                     "barrier, which is not selected");
     expect_refusal(STRESS "barrier --strategy absent.cu", "absent.cu: No such file");
-    expect_refusal(STRESS "lock --workload bad.cu", "select only stream or barrier");
+    expect_refusal(STRESS "lock --workload bad.cu", "select only stream or pipeline or barrier");
     expect_refusal(STRESS "stream --workload bad.cu -I absent", "headers in absent");
     expect_refusal(STRESS "stream -DX", "-D and -I are for");
 }

@@ -1,7 +1,7 @@
 // The feeding loop against a made-up GPU that answers in 5 us, on a clock that moves only when
 // read.
 #include "base/deadline.h"
-#include "stream/feeds.h"
+#include "feeding/feeds.h"
 #include "testing.h"
 
 #include <math.h>
@@ -45,9 +45,14 @@ bool session_poll(struct session *session)
     return world.now >= world.done_at[session->answered] && ++session->answered;
 }
 
+bool session_check(struct session *session)
+{
+    return session;
+}
+
 bool session_has_room(struct session *session)
 {
-    return session->sent < session->answered + session->job.depth;
+    return session->sent < session->answered + session->depth;
 }
 
 bool session_send(struct session *session)
@@ -81,8 +86,7 @@ bool session_close(struct session *session)
 static json_t *feed(struct arrivals arrivals, uint64_t stall_ns)
 {
     world = (struct world){.tally.deadline_ns = 50000};
-    struct session session = {.job.depth = 2,
-                              .strategy = &(struct stream_strategy){.prepare = NULL}};
+    struct session session = {.depth = 2};
     assert_true(feed_as_they_arrive(&session, (struct feeding){PACKETS, arrivals, stall_ns}));
     assert_int_equal(world.tally.count, PACKETS);
     return deadline_to_json(world.tally);

@@ -68,7 +68,8 @@ struct strategy {
     // Direct launches in several streams slow the graphs of that process for good, so it is timed
     // in another.
     bool uses_graphs;
-    bool sanitized_alone; // in a process that has run no other case
+    bool loops_over_shapes; // its WHILE node holds kernels whose blocks differ in size
+    bool sanitized_alone;   // in a process that has run no other case
 };
 
 // The least time that the hardware allows, which a scenario's figures are multiples of.

@@ -24,6 +24,17 @@ bool device_copy(struct trial *trial, void *to, const void *from, size_t bytes);
 // A stream that never waits for the legacy stream.
 cudaStream_t device_stream(struct trial *trial);
 cudaEvent_t device_event(struct trial *trial);
+// A stream whose blocks start before any that wait in other streams.
+cudaStream_t device_urgent_stream(struct trial *trial);
+
+struct partition {
+    cudaStream_t stream;
+    uint32_t multiprocessors;
+};
+
+// Splits the GPU into two green contexts, the first with at least so many SMs. From then on
+// device_capacity counts those alone. Skips the trial where the driver or the GPU cannot.
+bool device_partition(struct trial *trial, uint32_t multiprocessors, struct partition parts[2]);
 
 // What is enqueued on `stream` between these two becomes a graph, uploaded and ready to launch.
 bool device_begin_graph(struct trial *trial, cudaStream_t stream);

@@ -59,6 +59,15 @@ void trial_set_deadline(struct trial *trial, uint64_t deadline_ns);
 void trial_record_host_time(struct trial *trial, uint64_t busy_ns, uint64_t data);
 // A further column of the table: the median over repetitions of the last value in each.
 void trial_record_metric(struct trial *trial, const char *name, double value);
+// Microseconds in which a stage's blocks began and ended; NAN where that is unknown.
+struct stage_span {
+    float first_begin, last_begin, first_end, last_end;
+};
+
+void trial_record_timeline(struct trial *trial, const struct stage_span *stages, size_t count);
+// The lines that put this case into a user's own program.
+void trial_record_take_home(struct trial *trial, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 // Says what a pass has shown.
 void trial_remark(struct trial *trial, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -84,6 +84,7 @@ enum cudaLimit {
 enum cudaDeviceAttr {
     cudaDevAttrMaxThreadsPerBlock,
     cudaDevAttrMaxSharedMemoryPerBlock,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrWarpSize,
     cudaDevAttrClockRate,
     cudaDevAttrMultiProcessorCount,
@@ -119,6 +120,7 @@ struct cudaFuncAttributes {
     int maxThreadsPerBlock;
     int numRegs;
     int ptxVersion;
+    size_t sharedSizeBytes;
 };
 
 const char *cudaGetErrorName(cudaError_t error);

@@ -113,6 +113,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     const int values[] = {
         [cudaDevAttrMaxThreadsPerBlock] = has.maxThreadsPerBlock,
         [cudaDevAttrMaxSharedMemoryPerBlock] = (int)has.sharedMemPerBlock,
+        [cudaDevAttrMaxSharedMemoryPerBlockOptin] = (int)has.sharedMemPerBlock,
         [cudaDevAttrWarpSize] = has.warpSize,
         [cudaDevAttrClockRate] = has.clockRate,
         [cudaDevAttrMultiProcessorCount] = has.multiProcessorCount,

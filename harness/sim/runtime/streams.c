@@ -46,15 +46,20 @@ static void append(cudaStream_t stream, struct operation *first, struct operatio
     operation_submit(first);
 }
 
+static void follow_tail(struct grid *parent, struct operation *first, struct operation *last)
+{
+    operation_follow(first, parent->family);
+    operation_follow(first, parent->last_tail);
+    parent->last_tail = last;
+}
+
 static void enqueue_kernel(cudaStream_t stream, const struct sim_launch *launch)
 {
     struct grid *grid = grid_new(launch);
     struct grid *parent = current->block ? current->block->grid : NULL;
     struct grid *primary = stream->last_grid;
     if (parent && stream == cudaStreamTailLaunch) {
-        operation_follow(grid->running, parent->family);
-        operation_follow(grid->running, parent->last_tail);
-        parent->last_tail = grid->complete;
+        follow_tail(parent, grid->running, grid->complete);
     } else if (launch->programmatic && primary && primary->complete == stream->last) {
         grid->primary = primary->complete;
         operation_follow(grid->running, primary->trigger);
@@ -93,7 +98,10 @@ void stream_enqueue(cudaStream_t stream, struct work work)
         struct work *kept = ARENA_NEW(struct work);
         *kept = work;
         struct operation *transfer = operation_new(start_transfer, kept);
-        follow_stream(transfer, stream);
+        if (current->block && stream == cudaStreamTailLaunch) // in the body of a WHILE node
+            follow_tail(current->block->grid, transfer, transfer);
+        else
+            follow_stream(transfer, stream);
         append(stream, transfer, transfer);
     }
 }

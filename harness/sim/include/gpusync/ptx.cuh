@@ -27,6 +27,19 @@ __forceinline__ uint32_t load_through_l1(const void *global)
     return *static_cast<const uint32_t *>(global);
 }
 
+__forceinline__ uint4 load_once(const uint4 *global)
+{
+    uint4 value = *global;
+    return value;
+}
+
+__forceinline__ void prefetch_to_l2(const void *, uint32_t) {}
+
+__forceinline__ char *dynamic_shared_memory()
+{
+    return static_cast<char *>(sim_dynamic_shared());
+}
+
 __forceinline__ void named_barrier_sync(uint32_t id, uint32_t threads)
 {
     sim_block_barrier(id, threads, false);

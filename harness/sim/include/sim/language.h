@@ -5,6 +5,7 @@
 
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 900
+#define GPUSYNC_SIMULATOR 1 // for code that shrinks itself here
 #define __global__
 #define __device__
 #define __host__

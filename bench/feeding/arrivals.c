@@ -1,4 +1,4 @@
-#include "stream/arrivals.h"
+#include "feeding/arrivals.h"
 
 #include <gpusync/random.h>
 #include <math.h>

@@ -1,52 +1,21 @@
-// One resident block on each SM, which keeps either the schedulers or the memory busy until it is
-// told to stop. It takes half of an SM's threads, so that a strategy has room beside it.
-#include "stream/competitor.h"
+// A competitor is a stream of ordinary kernels, or else one resident block on each SM that runs
+// until it is told to stop. That takes half of an SM's threads, so that a strategy has room beside
+// it.
+#include "feeding/competitor.h"
 
 #include "common/launch.cuh"
-#include "common/work.cuh"
+#include "feeding/kernel_stream.h"
+#include "feeding/laps.cuh"
 
 #include <gpusync/atomics.cuh>
 #include <string.h>
 
 using namespace gpusync;
 
-constexpr uint32_t chains = 8;               // independent steps that a thread keeps in flight
-constexpr uint32_t streamed_quads = 1 << 25; // 512 MiB, well beyond any L2
 constexpr uint32_t control_words =
     1024; // the stop flag, the count of ranks, and a claim for each SM
 constexpr uint32_t spare_block_ns = 50000;
 constexpr uint64_t alone_ns = 3000000;
-
-__device__ __forceinline__ uint32_t compute_lap(uint32_t seed)
-{
-    float values[chains];
-    for (uint32_t i = 0; i < chains; i++)
-        values[i] = (float)(seed + i);
-#pragma unroll 16
-    for (int step = 0; step < 512; step++)
-        for (float &value : values)
-            value = fmaf(value, 0.999F, 0.5F);
-    float sum = 0;
-    for (float value : values)
-        sum += value;
-    return (uint32_t)sum;
-}
-
-__device__ __forceinline__ uint32_t memory_lap(const uint4 *streamed, uint32_t rank, uint32_t lap)
-{
-    constexpr uint32_t loads = 32;
-    const uint32_t threads = blockDim.x;
-    // Its own part, or a block that fell behind would find another's reads in L2.
-    uint32_t laps_a_part = streamed_quads / (gridDim.x / 2) / (loads * threads);
-    streamed += (size_t)(rank * laps_a_part + lap % laps_a_part) * loads * threads + threadIdx.x;
-    uint32_t sum = 0;
-#pragma unroll 4
-    for (uint32_t i = 0; i < loads; i++) {
-        uint4 quad = streamed[(size_t)i * threads];
-        sum += quad.x ^ quad.y ^ quad.z ^ quad.w;
-    }
-    return sum;
-}
 
 // The GPU may put two blocks on one SM and none on another. So there are two for each: the first on
 // an SM gets a rank, and any other holds its place until every SM has had a block.
@@ -73,7 +42,8 @@ static __global__ void FULL_OCCUPANCY compete(const uint4 *streamed, const uint3
     uint64_t laps = 0;
     for (bool stopping = false; !stopping; laps++) {
         bool told = threadIdx.x == 0 && load_relaxed<system_scope>(stop);
-        sink += streamed ? memory_lap(streamed, rank, (uint32_t)laps) : compute_lap(sink);
+        sink += streamed ? memory_lap(streamed, rank, gridDim.x / 2, (uint32_t)laps)
+                         : compute_lap(sink);
         stopping = __syncthreads_or(told);
     }
     sink = __syncthreads_count(sink % 2 != 0);
@@ -91,13 +61,16 @@ static bool send_words(const competitor *self, uint32_t *to, const uint32_t *fro
 static void let_it_run(const competitor *self, uint64_t ns)
 {
     for (uint64_t until = trial_now_ns() + ns; trial_now_ns() < until;)
-        cudaStreamQuery(self->stream);
+        if (!self->kernels)
+            cudaStreamQuery(self->stream);
 }
 
 extern "C" bool competitor_start(competitor *self)
 {
     if (!self)
         return true;
+    if (self->kernels)
+        return kernel_stream_start(self->kernels, self->stream);
     memset(self->counts, 0, self->blocks * sizeof *self->counts);
     if (send_words(self, self->stop, self->one_and_zeros + 1, control_words) &&
         CUDA_OK(self->trial, launch(compete, {2 * self->blocks, self->threads, self->stream},
@@ -110,6 +83,8 @@ extern "C" bool competitor_start(competitor *self)
 // A block that was kept off the GPU has fewer laps to show for the same time.
 static double stop_and_measure(const competitor *self)
 {
+    if (self->kernels)
+        return kernel_stream_stop(self->kernels);
     if (!send_words(self, self->stop, self->one_and_zeros, 1) ||
         !CUDA_OK(self->trial, cudaStreamSynchronize(self->stream)))
         return 0;
@@ -127,6 +102,14 @@ extern "C" bool competitor_stop(competitor *self)
     if (self)
         self->beside = stop_and_measure(self);
     return !self || trial_ok(self->trial);
+}
+
+extern "C" void competitor_confine(competitor *self, partition part)
+{
+    if (!self)
+        return;
+    self->stream = part.stream;
+    self->blocks = part.multiprocessors;
 }
 
 extern "C" double competitor_loss(const competitor *self)
@@ -150,7 +133,7 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
              .threads = device_half_multiprocessor(trial),
              .stream = device_stream(trial),
              .signals = device_stream(trial),
-             .streamed = kind == COMPETITOR_MEMORY
+             .streamed = kind == COMPETITOR_MEMORY || kind == COMPETITOR_MEMORY_KERNELS
                              ? on_device<uint4>(trial, streamed_quads, "the competitor's data")
                              : nullptr,
              .stop = on_device<uint32_t>(trial, control_words, "the competitor's controls"),
@@ -163,6 +146,8 @@ extern "C" competitor *competitor_open(trial *trial, competitor_kind kind)
     CUDA_OK(trial,
             cudaFuncSetAttribute(compete, cudaFuncAttributePreferredSharedMemoryCarveout, 100));
     self->one_and_zeros[0] = 1;
+    if (kind == COMPETITOR_COMPUTE_KERNELS || kind == COMPETITOR_MEMORY_KERNELS)
+        self->kernels = kernel_stream_open(trial, self->streamed);
     for (int warm_up_then_timed = 0; warm_up_then_timed < 2 && competitor_start(self);
          warm_up_then_timed++) {
         let_it_run(self, alone_ns);

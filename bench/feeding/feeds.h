@@ -1,13 +1,14 @@
 // The ways in which a host feeds a session. Each closes it after the last packet.
 #pragma once
 
-#include "stream/arrivals.h"
-#include "stream/session.h"
+#include "feeding/arrivals.h"
+#include "feeding/session.h"
 
 struct feeding {
     uint32_t packets; // with those that the session has already had
     struct arrivals arrivals;
     uint64_t stall_ns; // of the host, halfway through the arrivals
+    double generous_seconds;
 };
 
 // As fast as there is room. It leaves the session open.

@@ -1,4 +1,4 @@
-#include "stream/feeds.h"
+#include "feeding/feeds.h"
 
 #include <gpusync/random.h>
 #include <sys/param.h>
@@ -27,7 +27,7 @@ bool feed_buffers_full(struct session *session, struct feeding feeding)
         return false;
     uint64_t elapsed_ns = trial_now_ns() - start;
     trial_record_elapsed(session->watch.trial, elapsed_ns, timed);
-    session->ns_a_packet = (double)elapsed_ns / timed;
+    session->ns_a_datum = (double)elapsed_ns / timed;
     return true;
 }
 
@@ -50,7 +50,7 @@ struct pacer {
     uint32_t stalled_packet;
     uint64_t start;
     uint64_t due; // of the next packet; UINT64_MAX until a back-to-back packet may come
-    uint64_t arrived[STREAM_MOST_DEPTH];
+    uint64_t arrived[SESSION_MOST_DEPTH];
     uint64_t now; // as last read; each reading would add to a packet's latency
     uint64_t busy_ns;
 };
@@ -69,7 +69,7 @@ static bool await_arrival(struct pacer *pacer)
     if (!session_prepare(pacer->session))
         return false;
     pacer->now = trial_now_ns();
-    pacer->busy_ns += pacer->session->strategy->prepare ? pacer->now - before : 0;
+    pacer->busy_ns += pacer->session->prepares ? pacer->now - before : 0;
     if (pacer->due == UINT64_MAX)
         pacer->due = pacer->now;
     while (pacer->now < pacer->due)
@@ -84,7 +84,7 @@ static bool send_due(struct pacer *pacer)
         stall(pacer->feeding.stall_ns);
         pacer->now = trial_now_ns();
     }
-    pacer->arrived[session->sent % STREAM_MOST_DEPTH] = pacer->due;
+    pacer->arrived[session->sent % SESSION_MOST_DEPTH] = pacer->due;
     bool sent = session_send(session);
     pacer->busy_ns += trial_now_ns() - pacer->now;
     pacer->due = next_due(pacer);
@@ -96,10 +96,10 @@ static bool take_step(struct pacer *pacer)
     struct session *session = pacer->session;
     bool idle = session->answered == session->sent;
     if (!idle && session_poll(session)) {
-        uint64_t arrived = pacer->arrived[(session->answered - 1) % STREAM_MOST_DEPTH];
+        uint64_t arrived = pacer->arrived[(session->answered - 1) % SESSION_MOST_DEPTH];
         trial_record_arrival(session->watch.trial, arrived - pacer->start,
                              trial_now_ns() - arrived);
-        return true;
+        return session_check(session);
     }
     if (idle && !await_arrival(pacer))
         return false;

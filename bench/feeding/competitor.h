@@ -7,7 +7,13 @@
 extern "C" {
 #endif
 
-enum competitor_kind { COMPETITOR_NONE, COMPETITOR_COMPUTE, COMPETITOR_MEMORY };
+enum competitor_kind {
+    COMPETITOR_NONE,
+    COMPETITOR_COMPUTE,
+    COMPETITOR_MEMORY,
+    COMPETITOR_COMPUTE_KERNELS,
+    COMPETITOR_MEMORY_KERNELS
+};
 
 struct lap_count {
     uint64_t laps;
@@ -21,17 +27,19 @@ struct competitor {
     uint32_t threads;
     cudaStream_t stream;
     cudaStream_t signals;
-    const void *streamed;     // NULL to compute
-    uint32_t *stop;           // and after it the SMs' claims
-    uint32_t *one_and_zeros;  // pinned, so that a copy engine can set `stop` beside a full GPU
-    struct lap_count *counts; // mapped, one a block
-    double alone;             // laps a nanosecond
+    const void *streamed;          // NULL to compute
+    uint32_t *stop;                // and after it the SMs' claims
+    uint32_t *one_and_zeros;       // pinned, so that a copy engine can set `stop` beside a full GPU
+    struct lap_count *counts;      // mapped, one a block
+    struct kernel_stream *kernels; // NULL for the resident kind
+    double alone;                  // laps a nanosecond
     double beside;
 };
 
 // Allocates, and measures it alone, so it comes before the strategy opens. NULL for none, which
 // can be started and stopped all the same.
 struct competitor *competitor_open(struct trial *trial, enum competitor_kind kind);
+void competitor_confine(struct competitor *self, struct partition part);
 bool competitor_start(struct competitor *self);
 bool competitor_stop(struct competitor *self);
 // The share of its throughput that it lost between those two.

@@ -1,4 +1,4 @@
-#include "stream/floor.h"
+#include "feeding/floor.h"
 
 #include "common/launch.cuh"
 #include "common/watch.h"

@@ -1,0 +1,117 @@
+// The pipeline scenario's axes, and what one repetition consists of.
+#include "common/perturb.h"
+#include "feeding/axes.h"
+#include "feeding/floor.h"
+#include "feeding/repetition.h"
+#include "pipeline/session.h"
+
+#include <gpusync/random.h>
+#include <inttypes.h>
+
+static const char *const workloads[] = {"optics", "decode", "decode-small", "user", NULL};
+static const char *const sizes[] = {"full", "shrunk", NULL};
+static const char *const sources[] = {"pinned", "pageable", NULL};
+// In the order of gpusync_transport, after its first.
+static const char *const transports[] = {"mapped", "copy", "in-place", NULL};
+static const char *const transport_options[] = {"GPUSYNC_MAPPED", "GPUSYNC_COPY",
+                                                "GPUSYNC_IN_PLACE"};
+
+static const struct axis axes[] = {
+    {"workload", "the chain of stages; auto is optics", AXIS_AUTOMATIC, AXIS_AUTOMATIC,
+     .choices = workloads},
+    {"size", "of a built-in workload", 0, 1, .choices = sizes, .optional = true},
+    {"frames", "frames in a repetition", AXIS_AUTOMATIC, 5, 1, 1000000000},
+    {"depth", "frames in flight", 2, 2, 1, GPUSYNC_MOST_DEPTH},
+    {"transport", "how a frame reaches the first stage", AXIS_AUTOMATIC, AXIS_AUTOMATIC,
+     .choices = transports},
+    {"source", "the memory that frames come in", .choices = sources, .optional = true},
+    FEEDING_AXES("frame"),
+    {0},
+};
+
+// Roughly how many times longer than a small packet a frame takes. It only sizes the run.
+static int64_t heaviness(const struct expected_outputs *expected)
+{
+    return 2 + (int64_t)((expected->input_bytes + expected->output_bytes) / (256 << 10) +
+                         expected->bytes_read / (32 << 20));
+}
+
+static void record_take_home(struct trial *trial, const struct pipeline_session *session)
+{
+    const struct gpusync_pipeline_options *options = &session->job.options;
+    if (!session->strategy->take_home)
+        return;
+    trial_record_take_home(
+        trial,
+        "// In a .cu file, after your workload:\n"
+        "#include <gpusync/pipeline.cuh>\n"
+        "GPUSYNC_PIPELINE(start_mine, workload, %s)\n"
+        "// In any file, after <gpusync/pipeline.h> and GPUSYNC_DECLARE_PIPELINE(start_mine):\n"
+        "struct gpusync_pipeline mine;\n"
+        "struct gpusync_pipeline_options options = {.depth = %" PRIu32 ", .transport = %s};\n"
+        "start_mine(&mine, &options); // each call returns GPUSYNC_OK, or sets mine.message\n"
+        "gpusync_submit(&mine, frame); // with no copy if it is in gpusync_next_buffer(&mine)\n"
+        "gpusync_await(&mine, seconds, &output);\n"
+        "gpusync_stop(&mine);",
+        session->strategy->take_home, options->depth, transport_options[options->transport - 1]);
+}
+
+static bool run(struct trial *trial, const struct strategy *about)
+{
+    const struct pipeline_strategy *strategy = (const struct pipeline_strategy *)about;
+    struct pipeline_job job = {
+        (enum pipeline_workload)trial_settle_axis(
+            trial, "workload", &pipeline_user_workload ? PIPELINE_USER : PIPELINE_OPTICS),
+        trial_axis(trial, "size"),
+        {.depth = (uint32_t)trial_axis(trial, "depth"),
+         .transport = (enum gpusync_transport)(trial_axis(trial, "transport") + 1)}};
+    if ((job.workload == PIPELINE_USER) != (&pipeline_user_workload != NULL))
+        return trial_fail(trial, VERDICT_SKIPPED,
+                          "--workload and -a workload=user go only together");
+    if (strategy->read_axes)
+        strategy->read_axes(trial, &job.options);
+    struct feeding feeding = feeding_from_axes(trial);
+    const struct expected_outputs *sized =
+        trial_ok(trial) ? expected_outputs(trial, &job, 1) : NULL;
+    if (!sized)
+        return false;
+    size_t bytes_read = sized->bytes_read;
+    feeding_settle_count(trial, &feeding, "frames", heaviness(sized));
+
+    struct pipeline_session session =
+        pipeline_session_for(strategy, job, trial_axis(trial, "source") == 0);
+    if (!feed_repetition(trial, &session.fed, feeding, device_multiprocessors(trial) / 2))
+        return false;
+    trial_settle_axis(trial, "transport", session.job.options.transport - 1);
+    if (!trial_is_timed(trial))
+        return true;
+    record_take_home(trial, &session);
+    if (bytes_read)
+        trial_record_metric(trial, "% of bandwidth",
+                            100 * ns_a_plain_read(trial, bytes_read) / session.fed.ns_a_datum);
+    return trial_ok(trial) && pipeline_record_timeline(&session);
+}
+
+static void shake(struct trial *trial, uint64_t *random)
+{
+    if (!&pipeline_user_workload && random_below(random, 2))
+        trial_prefer_axis(trial, "workload", PIPELINE_DECODE_SMALL);
+    trial_prefer_axis(trial, "size", random_below(random, 2) && !&pipeline_user_workload);
+    trial_prefer_axis(trial, "depth", awkward_number(random, 1, 5));
+    trial_prefer_axis(trial, "frames", awkward_number(random, 1, 60));
+    trial_prefer_axis(trial, "source", random_below(random, 2));
+    if (random_below(random, 2))
+        trial_prefer_axis(trial, "transport", random_below(random, 3));
+}
+
+const struct scenario pipeline_scenario = {
+    .name = "pipeline",
+    .summary = "The host feeds frames through a chain of stages, and gets an output for each",
+    .datum = "frame",
+    .baseline = "graph",
+    .axes = axes,
+    .floor = {"host_round_trip", .bounds_latency = true, measure_host_floors},
+    .most_traced_bytes = 16 << 20,
+    .run = run,
+    .shake = shake,
+};

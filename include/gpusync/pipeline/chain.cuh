@@ -1,0 +1,248 @@
+// A workload's stages, made ready for any strategy: checked, given their buffers, and joined to the
+// host.
+#pragma once
+
+#include <gpusync/pipeline.h>
+#include <gpusync/pipeline/shapes.cuh>
+#include <gpusync/pipeline/step.cuh>
+
+namespace gpusync::pipeline
+{
+
+// Above this, tags would cost the bus and the host more than a fence does.
+constexpr size_t most_tagged_output_bytes = 16 << 10;
+
+constexpr size_t padded(size_t bytes, size_t unit = 16)
+{
+    return (bytes + unit - 1) / unit * unit;
+}
+
+// What a strategy is given, whatever the stages' types.
+struct connection {
+    setup_memory &memory;
+    gpusync_pipeline_options options; // with every default filled in
+    gpusync_watchdog watchdog;
+    gpusync_watchdog idling; // the same, with the patience for the next frame
+    char *host_frames;
+    size_t input_bytes;
+    size_t output_bytes;
+    host_link link;
+
+    cudaError_t copy_frame(frame_cursor frame, cudaStream_t stream) const
+    {
+        if (options.transport != GPUSYNC_COPY)
+            return cudaSuccess;
+        return cudaMemcpyAsync(const_cast<char *>(link.input_of(frame)),
+                               host_frames + frame.buffer * link.frame_stride, input_bytes,
+                               cudaMemcpyHostToDevice, stream);
+    }
+
+    cudaStream_t new_stream() const
+    {
+        cudaStream_t stream = nullptr;
+        require_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+        memory.at_end([=] { cudaStreamDestroy(stream); });
+        return stream;
+    }
+};
+
+// What a strategy's `open` returns. It is called for each frame, once that is in its buffer.
+using frame_sender = std::function<cudaError_t(frame_cursor)>;
+
+// The sender of a strategy whose kernels wait for the doorbell.
+inline frame_sender doorbell_sender(const connection &host)
+{
+    cudaStream_t copies = host.options.transport == GPUSYNC_COPY ? host.new_stream() : nullptr;
+    return [host, copies](frame_cursor frame) {
+        cudaError_t status = host.copy_frame(frame, copies);
+        if (copies && status == cudaSuccess)
+            status = cudaStreamSynchronize(copies);
+        if (status == cudaSuccess)
+            host.link.ring(frame.number + 1, false);
+        return status;
+    };
+}
+
+template <class... Types>
+struct chain {
+    static constexpr bool enqueues = (only_enqueues<Types> || ...);
+    static constexpr uint32_t widest = std::max({threads_of<Types>()...});
+    static constexpr uint32_t threads = widest ? widest : 256;
+
+    struct stage {
+        stage_plan plan;
+        uint32_t type; // past the last of Types for a copier
+        uint32_t shared_bytes;
+        size_t output_bytes;
+        alignas(16) char object[sizeof(stages<Types...>::added_stage::object)];
+    };
+
+    connection &host;
+    std::vector<stage> all; // at least two
+
+    // Calls `use` with the stage's object as its own type.
+#pragma nv_exec_check_disable
+    template <class Use>
+    __host__ __device__ __forceinline__ static void visit(const stage &which, Use use)
+    {
+        uint32_t type = 0;
+        if (!((which.type == type++ &&
+               (use(*reinterpret_cast<const Types *>(which.object)), true)) ||
+              ...))
+            use(*reinterpret_cast<const copy_stage<threads> *>(which.object));
+    }
+
+    static bool is_enqueued(uint32_t type)
+    {
+        constexpr bool by_type[] = {only_enqueues<Types>..., false};
+        return by_type[type];
+    }
+
+    // A stage that only enqueues needs its input at one address, unless it is enqueued for each
+    // buffer.
+    chain(connection &to_host, const stages<Types...> &described, bool waits_on_device)
+        : host(to_host)
+    {
+        check_stages(described);
+        host.input_bytes = described.input_bytes;
+        const auto &first = described.added.front();
+        gpusync_transport &transport = host.options.transport;
+        if (transport == GPUSYNC_AUTOMATIC)
+            transport = first.shape.reads_once       ? GPUSYNC_IN_PLACE
+                        : host.input_bytes > 1 << 20 ? GPUSYNC_COPY
+                                                     : GPUSYNC_MAPPED;
+        if (transport == GPUSYNC_MAPPED || (waits_on_device && is_enqueued(first.type)))
+            add_copier(host.input_bytes, 2048);
+        for (const auto &added : described.added)
+            add(added.type, added.shape, added.object, sizeof added.object);
+        host.output_bytes = all.back().output_bytes;
+        bool is_small = host.output_bytes <= most_tagged_output_bytes;
+        if (all.size() == 1 || !is_small || !all.back().plan.slice_bytes)
+            add_copier(host.output_bytes, is_small ? 512 : 2048);
+        all.back().plan.to = is_small ? TO_HOST_TAGGED : TO_HOST_WITH_FLAG;
+        connect_input();
+        connect_output();
+    }
+
+    // For all stages but the last. `copies` is how many frames may be under way.
+    void allocate_outputs(uint32_t copies)
+    {
+        for (stage &each : all) {
+            size_t bytes =
+                padded(each.output_bytes, 128) * (each.plan.to == TO_DEVICE_TAGGED ? 2 : 1);
+            each.plan.output_stride = copies > 1 ? bytes : 0;
+            if (&each != &all.back())
+                each.plan.output = host.memory.on_device<char>(copies * bytes);
+            if (host.options.records_timeline)
+                each.plan.times = host.memory.on_device<block_times>(each.plan.blocks);
+        }
+    }
+
+    static uint32_t staging_bytes(const stage &each)
+    {
+        bool is_tagged = each.plan.to == TO_HOST_TAGGED || each.plan.to == TO_DEVICE_TAGGED;
+        return is_tagged ? (uint32_t)padded(each.plan.slice_bytes) : 0;
+    }
+
+private:
+    void add(uint32_t type, stage_shape shape, const void *object, size_t bytes)
+    {
+        all.push_back({{.blocks = shape.blocks,
+                        .slice_bytes = shape.slice_bytes,
+                        .is_copier = type == sizeof...(Types),
+                        .kept_bytes = (uint32_t)padded(shape.kept_bytes)},
+                       type,
+                       (uint32_t)padded(shape.shared_bytes),
+                       output_bytes_of(shape)});
+        memcpy(all.back().object, object, bytes);
+    }
+
+    void add_copier(size_t bytes, size_t least_slice)
+    {
+        constexpr size_t most_blocks = 64; // enough to fill the bus
+        size_t slice =
+            std::min(padded(bytes),
+                     std::max(least_slice, padded(padded(bytes, most_blocks) / most_blocks, 128)));
+        copy_stage<threads> object = {(uint32_t)(padded(bytes) / 16), (uint32_t)(slice / 16)};
+        add(sizeof...(Types), {(uint32_t)(padded(bytes, slice) / slice), (uint32_t)slice}, &object,
+            sizeof object);
+    }
+
+    void connect_input()
+    {
+        const gpusync_pipeline_options &options = host.options;
+        host_link &link = host.link;
+        link.depth = options.depth;
+        link.buffers = options.buffers ? options.buffer_count : 2 * options.depth + 1;
+        link.frame_stride = options.buffers ? options.buffer_stride : padded(host.input_bytes, 128);
+        if (link.buffers <= link.depth || link.frame_stride < host.input_bytes ||
+            (link.frame_stride | reinterpret_cast<uintptr_t>(options.buffers)) % 16 != 0)
+            fail_setup(GPUSYNC_INVALID,
+                       "there must be at least %u buffers of %zu bytes, each aligned to 16",
+                       link.depth + 1, host.input_bytes);
+        size_t bytes = link.buffers * link.frame_stride;
+        host.host_frames = options.buffers ? static_cast<char *>(options.buffers)
+                                           : host.memory.on_host<char>(bytes);
+        void *mapped = nullptr;
+        if (cudaHostGetDevicePointer(&mapped, host.host_frames, 0) != cudaSuccess &&
+            cudaGetLastError() != cudaSuccess)
+            fail_setup(GPUSYNC_INVALID,
+                       "the buffers are not pinned; use cudaHostAlloc or cudaHostRegister");
+        link.frames = options.transport == GPUSYNC_COPY ? host.memory.on_device<char>(bytes)
+                                                        : static_cast<char *>(mapped);
+        link.doorbell = host.memory.on_host<uint64_t>(1);
+        link.consumed = host.memory.on_host<uint32_t>(1);
+    }
+
+    void connect_output()
+    {
+        host_link &link = host.link;
+        const stage &last = all.back();
+        bool is_tagged = last.plan.to == TO_HOST_TAGGED;
+        link.answer_words = (uint32_t)padded(is_tagged ? last.output_bytes / sizeof(uint32_t)
+                                                       : last.plan.blocks * host_link::line_words,
+                                             host_link::line_words);
+        link.answers = host.memory.on_host<uint64_t>((size_t)(link.depth + 1) * link.answer_words);
+        link.large_stride = (uint32_t)padded(last.output_bytes, 128);
+        link.large_outputs =
+            is_tagged ? nullptr
+                      : host.memory.on_host<char>((size_t)(link.depth + 1) * link.large_stride);
+    }
+};
+
+template <class... Types>
+chain(connection &, const stages<Types...> &, bool) -> chain<Types...>;
+
+[[noreturn]] inline void refuse_enqueued_stages()
+{
+    fail_setup(GPUSYNC_UNSUPPORTED,
+               "it cannot run a stage that only enqueues; make that a device function");
+}
+
+// Loads the kernel, and says how many of its blocks fit at once. It fails, with the numbers, if
+// none does.
+template <class Kernel>
+uint32_t blocks_at_once(const setup_memory &memory, Kernel *kernel, uint32_t threads,
+                        size_t shared_bytes)
+{
+    cudaFuncAttributes needs = {};
+    require_cuda(cudaFuncGetAttributes(&needs, kernel), "loading a kernel");
+    if (shared_bytes + needs.sharedSizeBytes > memory.most_shared_bytes)
+        fail_setup(GPUSYNC_UNSUPPORTED,
+                   "a block needs %zu bytes of shared memory, and this GPU allows %u",
+                   shared_bytes + needs.sharedSizeBytes, memory.most_shared_bytes);
+    require_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      (int)(memory.most_shared_bytes - needs.sharedSizeBytes)),
+                 "allowing a kernel its shared memory");
+    int each = 0;
+    require_cuda(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, (int)threads, shared_bytes),
+        "asking what fits");
+    if (each == 0)
+        fail_setup(GPUSYNC_UNSUPPORTED,
+                   "a block of %u threads with %d registers each does not fit an SM", threads,
+                   needs.numRegs);
+    return (uint32_t)each * memory.multiprocessors;
+}
+
+} // namespace gpusync::pipeline

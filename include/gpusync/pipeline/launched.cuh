@@ -1,0 +1,178 @@
+// A kernel for each stage, for the strategies that launch.
+#pragma once
+
+#include <gpusync/pipeline/chain.cuh>
+
+namespace gpusync::pipeline
+{
+
+struct stage_launch {
+    stage_plan plan;
+    const char *input;
+    const char *const *input_at; // in its place, if the input is known only on the device
+    // For the last stage. A graph's arguments never change, so each block counts the frames itself.
+    frame_cursor *cursors;
+    host_link link;
+};
+
+// What a stage's kernel does about the kernel before it and the one after.
+struct kernel_boundary {
+    static constexpr bool is_programmatic = false;
+
+    __device__ __forceinline__ static void begin() {}
+    __device__ __forceinline__ static void wait() {}
+    __device__ __forceinline__ static void end() {}
+};
+
+template <class Stage>
+constexpr int registers_of()
+{
+    if constexpr (has_member::registers<Stage>)
+        return Stage::registers;
+    else
+        return std::min(255, 65536 / (int)padded(Stage::threads, 128) / 8 * 8);
+}
+
+template <class Stage>
+constexpr int most_registers = registers_of<Stage>();
+
+// The last stage has a spare block, which hands the frame's buffer back.
+template <class Stage, class Boundary>
+static __global__ void __maxnreg__(most_registers<Stage>)
+    stage_kernel(const __grid_constant__ Stage stage, const __grid_constant__ stage_launch launch)
+{
+    Boundary::begin();
+    frame_cursor frame = launch.cursors ? launch.cursors[blockIdx.x] : frame_cursor{};
+    auto wait = [&] {
+        Boundary::wait();
+        const char *input = launch.input_at ? *launch.input_at : launch.input;
+        __syncthreads();
+        return input;
+    };
+    if (blockIdx.x < launch.plan.blocks) {
+        stage_block block = block_of<Stage>(launch.plan, blockIdx.x, 0);
+        keep(stage, block);
+        if (has_member::keep<Stage> && has_member::prepare<Stage>)
+            __syncthreads();
+        take_turn(stage, launch.plan, launch.link, frame, block, wait);
+    } else if (wait() && threadIdx.x == 0) {
+        launch.link.hand_back(frame.number + 1);
+    }
+    if (launch.cursors && threadIdx.x == 0)
+        launch.cursors[blockIdx.x] = launch.link.after(frame);
+    Boundary::end();
+}
+
+template <class Chain, class Boundary = kernel_boundary>
+struct launched_chain {
+    struct step {
+        typename Chain::stage stage;
+        stage_launch launch;
+        uint32_t blocks;
+        uint32_t shared_bytes;
+    };
+
+    cudaStream_t stream;
+    std::vector<step> steps;
+
+    explicit launched_chain(Chain &chain) : stream(chain.host.options.stream)
+    {
+        setup_memory &memory = chain.host.memory;
+        chain.allocate_outputs(1);
+        uint32_t most_shared = 0;
+        for (auto &stage : chain.all) {
+            stage.plan.shared_offset = Chain::staging_bytes(stage);
+            stage.plan.kept_offset = stage.plan.shared_offset + stage.shared_bytes;
+            bool is_last = &stage == &chain.all.back();
+            uint32_t blocks = stage.plan.blocks + is_last;
+            steps.push_back(
+                {stage,
+                 {stage.plan, steps.empty() ? nullptr : steps.back().stage.plan.output, nullptr,
+                  is_last ? memory.on_device<frame_cursor>(blocks) : nullptr, chain.host.link},
+                 blocks,
+                 stage.plan.kept_offset + stage.plan.kept_bytes});
+            most_shared = std::max(most_shared, steps.back().shared_bytes);
+        }
+        for (const step &each : steps)
+            Chain::visit(each.stage,
+                         [&](const auto &stage) { load(memory, stage, each, most_shared); });
+    }
+
+    // `input` is where the frame lies; or `input_at` says that.
+    cudaError_t enqueue(const char *input, const char *const *input_at = nullptr) const
+    {
+        cudaError_t status = cudaSuccess;
+        for (size_t i = 0; i < steps.size() && status == cudaSuccess; i++) {
+            stage_launch launch = steps[i].launch;
+            if (i == 0) {
+                launch.input = input;
+                launch.input_at = input_at;
+            }
+            bool follows_ours = i > 0 && !Chain::is_enqueued(steps[i - 1].stage.type);
+            Chain::visit(steps[i].stage, [&](const auto &stage) {
+                status = enqueue_stage(stage, steps[i], launch, follows_ours);
+            });
+        }
+        return status;
+    }
+
+private:
+    template <class Stage>
+    static void load(const setup_memory &memory, const Stage &, const step &each,
+                     uint32_t most_shared)
+    {
+        if constexpr (!only_enqueues<Stage>) {
+            auto kernel = stage_kernel<Stage, Boundary>;
+            blocks_at_once(memory, kernel, Stage::threads, each.shared_bytes);
+            // An SM must drain before it can split L1 and shared memory anew, so all stages take
+            // one split.
+            if (most_shared > 16 << 10)
+                require_cuda(
+                    cudaFuncSetAttribute(
+                        kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                        (int)std::min(100U, 3 + 100 * most_shared / memory.most_shared_bytes)),
+                    "splitting L1");
+        }
+    }
+
+    template <class Stage>
+    cudaError_t enqueue_stage(const Stage &stage, const step &each, const stage_launch &launch,
+                              [[maybe_unused]] bool follows_ours) const
+    {
+        if constexpr (!only_enqueues<Stage>) {
+            cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+            early.val.programmaticStreamSerializationAllowed = true;
+            cudaLaunchConfig_t config = {
+                each.blocks, Stage::threads, each.shared_bytes,
+                stream,      &early,         Boundary::is_programmatic && follows_ours};
+            return cudaLaunchKernelEx(&config, stage_kernel<Stage, Boundary>, stage, launch);
+        } else {
+            auto call = [&] {
+                return stage.enqueue(stage_input{launch.input}, stage_output{launch.plan.output},
+                                     stream);
+            };
+            bool failed = false; // as a library says it, with a status other than 0
+            if constexpr (std::is_void_v<decltype(call())>)
+                call();
+            else
+                failed = (int)call() != 0;
+            cudaError_t status = cudaGetLastError();
+            return failed && status == cudaSuccess ? cudaErrorUnknown : status;
+        }
+    }
+};
+
+// Takes over the graph, and uploads it.
+inline cudaGraphExec_t ready_graph(const connection &host, cudaGraph_t graph)
+{
+    cudaGraphExec_t ready = nullptr;
+    cudaError_t status = cudaGraphInstantiateWithFlags(&ready, graph, 0);
+    cudaGraphDestroy(graph);
+    require_cuda(status, "instantiating the graph");
+    host.memory.at_end([=] { cudaGraphExecDestroy(ready); });
+    require_cuda(cudaGraphUpload(ready, host.options.stream), "uploading the graph");
+    require_cuda(cudaStreamSynchronize(host.options.stream), "uploading the graph");
+    return ready;
+}
+
+} // namespace gpusync::pipeline

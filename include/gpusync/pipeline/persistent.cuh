@@ -1,0 +1,188 @@
+// One cooperative kernel for all stages of all frames. Each block plays the logical blocks whose
+// numbers equal its own modulo the grid. A `Handoff` says how one stage waits for the one before.
+#pragma once
+
+#include <gpusync/pipeline/chain.cuh>
+#include <gpusync/pipeline/frame_gate.cuh>
+
+namespace gpusync::pipeline
+{
+
+// What a block is about to read.
+struct awaited_input {
+    const stage_plan &producer;
+    block_range blocks; // none, for a block that has no part in this stage
+    frame_cursor frame;
+    bool is_first_turn; // of this block in this stage
+    char *unpacked;     // shared memory, of the handoff's unpacked_bytes
+    const gpusync_watchdog &watchdog;
+
+    __device__ __forceinline__ const char *in_memory() const
+    {
+        return producer.output + frame.slot * producer.output_stride;
+    }
+};
+
+// A handoff derives from it, and adds `const void *wait(const awaited_input &)`, which is as
+// take_turn asks. All threads call each of these, and each has its own copy of the struct.
+struct handoff {
+    bool overlaps_frames = false;
+    bool buffers_each_frame = false;
+    uint32_t unpacked_bytes = 0;
+
+    // Both come after a block barrier, and not in the last stage.
+    __device__ __forceinline__ void end_turn(const stage_plan &, uint32_t, frame_cursor) {}
+    __device__ __forceinline__ void end_stage() {}
+};
+
+template <class Chain>
+struct resident_chain {
+    const typename Chain::stage *stages;
+    uint32_t count;
+    uint32_t table_offset; // of their copy in shared memory, which an acquire does not evict
+    uint32_t unpacked_offset;
+};
+
+template <class Stage>
+__device__ __forceinline__ block_range blocks_read(const Stage &stage, stage_block block,
+                                                   const stage_plan &producer)
+{
+    if constexpr (has_member::reads<Stage>) {
+        if (!producer.is_copier) {
+            block_range asked = stage.reads(block);
+            uint32_t first = min(asked.first, producer.blocks);
+            return {first, min(asked.count, producer.blocks - first)};
+        }
+    }
+    return {0, producer.blocks};
+}
+
+// This block's turns in one stage. `producer` is NULL in the first. False once the kernel should
+// end.
+template <class Stage, class Handoff>
+__device__ __forceinline__ bool play_stage(const Stage &stage, const stage_plan &plan,
+                                           const stage_plan *producer, frame_cursor frame,
+                                           const frame_gate &gate, Handoff &handoff, char *unpacked)
+{
+    auto wait = [&](block_range blocks, bool is_first_turn) -> const void * {
+        if (producer)
+            return handoff.wait({*producer, blocks, frame, is_first_turn, unpacked, gate.watchdog});
+        return (is_first_turn ? gate.enter(frame) : __syncthreads_and(true))
+                   ? gate.link.input_of(frame)
+                   : nullptr;
+    };
+    const bool is_last = plan.to >= TO_HOST_TAGGED;
+    if (blockIdx.x >= plan.blocks && !wait({}, true))
+        return false;
+    for (uint32_t index = blockIdx.x, turn = 0; index < plan.blocks; index += gridDim.x, turn++) {
+        stage_block block = block_of<Stage>(plan, index, turn);
+        if (!take_turn(stage, plan, gate.link, frame, block, [&] {
+                return wait(producer ? blocks_read(stage, block, *producer) : block_range{},
+                            turn == 0);
+            }))
+            return false;
+        if (!is_last)
+            handoff.end_turn(plan, index, frame);
+    }
+    if (is_last)
+        gate.leave(frame);
+    else
+        handoff.end_stage();
+    return true;
+}
+
+template <class Chain, class Handoff>
+static __global__ void __launch_bounds__(Chain::threads, 1)
+    serve_frames(resident_chain<Chain> chain, const __grid_constant__ frame_gate gate,
+                 Handoff handoff)
+{
+    auto *table =
+        reinterpret_cast<typename Chain::stage *>(dynamic_shared_memory() + chain.table_offset);
+    for (uint32_t i = threadIdx.x; i < chain.count; i += blockDim.x)
+        table[i] = chain.stages[i];
+    __syncthreads();
+    for (uint32_t i = 0; i < chain.count; i++)
+        Chain::visit(table[i], [&](const auto &stage) {
+            using Stage = std::decay_t<decltype(stage)>;
+            for (uint32_t index = blockIdx.x, turn = 0;
+                 has_member::keep<Stage> && index < table[i].plan.blocks; index += gridDim.x) {
+                keep(stage, block_of<Stage>(table[i].plan, index, turn++));
+                __syncthreads();
+            }
+        });
+
+    bool goes_on = true;
+    for (frame_cursor frame = {}; goes_on; frame = gate.link.after(frame))
+        for (uint32_t i = 0; i < chain.count && goes_on; i++)
+            Chain::visit(table[i], [&](const auto &stage) {
+                goes_on =
+                    play_stage(stage, table[i].plan, i ? &table[i - 1].plan : nullptr, frame, gate,
+                               handoff, dynamic_shared_memory() + chain.unpacked_offset);
+            });
+}
+
+// Lays out a block's shared memory for a grid of this size, and returns its bytes.
+template <class Chain>
+size_t lay_out_shared(Chain &chain, resident_chain<Chain> &resident, uint32_t unpacked_bytes,
+                      uint32_t blocks)
+{
+    uint32_t staging = 0;
+    uint32_t scratch = 0;
+    for (const auto &stage : chain.all) {
+        staging = std::max(staging, Chain::staging_bytes(stage));
+        scratch = std::max(scratch, stage.shared_bytes);
+    }
+    resident.unpacked_offset = staging + scratch;
+    resident.table_offset = resident.unpacked_offset + (uint32_t)padded(unpacked_bytes);
+    size_t bytes = resident.table_offset + chain.all.size() * sizeof chain.all[0];
+    for (auto &stage : chain.all) {
+        stage.plan.shared_offset = staging;
+        stage.plan.kept_offset = (uint32_t)bytes;
+        bytes += padded(stage.plan.blocks, blocks) / blocks * stage.plan.kept_bytes;
+    }
+    return bytes;
+}
+
+// The `open` of a persistent strategy. Handoff::prepare(chain) returns its handoff.
+template <class Handoff>
+struct persistent {
+    static constexpr bool waits_on_device = true;
+
+    template <class Chain>
+    static frame_sender open(Chain &chain)
+    {
+        if constexpr (Chain::enqueues) {
+            refuse_enqueued_stages();
+        } else {
+            const connection &host = chain.host;
+            Handoff handoff = Handoff::prepare(chain);
+            chain.allocate_outputs(handoff.buffers_each_frame ? host.link.depth : 1);
+            auto kernel = serve_frames<Chain, Handoff>;
+            resident_chain<Chain> resident = {.count = (uint32_t)chain.all.size()};
+            uint32_t blocks = 0;
+            for (const auto &stage : chain.all)
+                blocks = std::max(blocks, stage.plan.blocks + 1); // with the gate's
+            // Fewer blocks each keep more, so still fewer may fit.
+            size_t shared_bytes = 0;
+            for (uint32_t tried = 0; tried != blocks;) {
+                tried = blocks;
+                shared_bytes = lay_out_shared(chain, resident, handoff.unpacked_bytes, blocks);
+                blocks = std::min(
+                    blocks, blocks_at_once(host.memory, kernel, Chain::threads, shared_bytes));
+            }
+            resident.stages = host.memory.uploaded(chain.all.data(), chain.all.size());
+            frame_gate gate = {host.link, host.watchdog, host.idling,
+                               host.memory.on_device<gate_slot>(host.link.depth),
+                               handoff.overlaps_frames};
+            *host.link.consumed = gate.done_before(0); // the count must never fall
+            frame_sender sender = doorbell_sender(host);
+            void *arguments[] = {&resident, &gate, &handoff};
+            require_cuda(cudaLaunchCooperativeKernel(kernel, blocks, Chain::threads, arguments,
+                                                     shared_bytes, host.options.stream),
+                         "the cooperative launch");
+            return sender;
+        }
+    }
+};
+
+} // namespace gpusync::pipeline

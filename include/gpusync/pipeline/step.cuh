@@ -1,0 +1,155 @@
+// One logical block's turn in one stage, as every strategy takes it: prepare, wait, run, publish.
+#pragma once
+
+#include <gpusync/pipeline/host_link.cuh>
+#include <gpusync/stages.cuh>
+
+namespace gpusync::pipeline
+{
+
+enum destination : uint32_t {
+    TO_DEVICE,
+    TO_DEVICE_TAGGED,
+    TO_HOST_TAGGED,
+    TO_HOST_WITH_FLAG,
+};
+
+struct block_times {
+    uint64_t begin_ns;
+    uint64_t end_ns;
+};
+
+// Where a stage's data lie. Offsets are into the block's dynamic shared memory.
+struct stage_plan {
+    char *output;
+    block_times *times; // NULL unless a timeline is recorded
+    uint32_t blocks;
+    uint32_t slice_bytes;
+    destination to;
+    bool is_copier;         // one of ours, whose blocks the next stage's `reads` knows nothing of
+    uint32_t shared_offset; // before it, a slice that is to be tagged
+    uint32_t kept_offset;
+    uint32_t kept_bytes;
+    size_t output_stride; // from one frame in flight to the next; 0 if they share one output
+    uint32_t *flags;      // for the strategy, one a block
+};
+
+// Moves a frame from the host, or an output to it.
+template <uint32_t Threads>
+struct copy_stage {
+    static constexpr uint32_t threads = Threads;
+    uint32_t quads; // of 16 bytes
+    uint32_t quads_each;
+
+    __device__ __forceinline__ void run(const uint4 *input, uint4 *slice, stage_block block) const
+    {
+        constexpr uint32_t in_flight = 4;
+        uint32_t count = min(quads_each, quads - block.index * quads_each);
+        input += (size_t)block.index * quads_each;
+#pragma unroll 1
+        for (uint32_t first = threadIdx.x; first < count; first += in_flight * threads) {
+            uint4 loaded[in_flight] = {};
+            for (uint32_t i = 0; i < in_flight; i++)
+                if (first + i * threads < count)
+                    loaded[i] = input[first + i * threads];
+            for (uint32_t i = 0; i < in_flight; i++)
+                if (first + i * threads < count)
+                    slice[first + i * threads] = loaded[i];
+        }
+    }
+};
+
+__device__ __forceinline__ bool is_tagged_on_leaving(const stage_plan &plan)
+{
+    return plan.to == TO_DEVICE_TAGGED || plan.to == TO_HOST_TAGGED;
+}
+
+template <class Stage>
+__device__ __forceinline__ stage_block block_of(const stage_plan &plan, uint32_t index,
+                                                uint32_t turn)
+{
+    char *shared = dynamic_shared_memory();
+    return {index, Stage::threads, shared + plan.shared_offset,
+            shared + plan.kept_offset + (size_t)turn * plan.kept_bytes};
+}
+
+template <class Stage>
+__device__ __forceinline__ void keep(const Stage &stage, stage_block block)
+{
+    if constexpr (has_member::keep<Stage>)
+        if (threadIdx.x < Stage::threads)
+            stage.keep(block);
+}
+
+__device__ __forceinline__ stage_output output_of(const stage_plan &plan, const host_link &link,
+                                                  frame_cursor frame, uint32_t block)
+{
+    if (is_tagged_on_leaving(plan))
+        return {dynamic_shared_memory()};
+    char *whole = plan.to == TO_DEVICE ? plan.output + frame.slot * plan.output_stride
+                                       : link.large_output_of(frame);
+    return {whole + (size_t)block * plan.slice_bytes};
+}
+
+template <scope Scope>
+__device__ __forceinline__ void send_tagged(uint64_t *whole, const stage_plan &plan,
+                                            uint32_t number, uint32_t block)
+{
+    uint32_t words = plan.slice_bytes / sizeof(uint32_t);
+    const uint32_t *slice = reinterpret_cast<const uint32_t *>(dynamic_shared_memory());
+    for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
+        store_relaxed<Scope>(&whole[block * words + i], tagged_word(number, slice[i]));
+}
+
+__device__ __forceinline__ void publish(const stage_plan &plan, const host_link &link,
+                                        frame_cursor frame, uint32_t block)
+{
+    if (plan.to == TO_DEVICE_TAGGED)
+        send_tagged<device_scope>(reinterpret_cast<uint64_t *>(plan.output), plan, frame.number,
+                                  block);
+    else if (plan.to == TO_HOST_TAGGED)
+        send_tagged<system_scope>(link.answer_to(frame), plan, frame.number, block);
+    else if (plan.to == TO_HOST_WITH_FLAG && threadIdx.x == 0)
+        store_release<system_scope>(&link.answer_to(frame)[(size_t)block * host_link::line_words],
+                                    tagged_word(frame.number, 0));
+}
+
+// For all threads of a block. `wait` ends with a block barrier, and returns the stage's input; or
+// NULL if it gave up, and then this is false. After `run` there is a block barrier too.
+template <class Stage, class Wait>
+__device__ __forceinline__ bool take_turn(const Stage &stage, const stage_plan &plan,
+                                          const host_link &link, frame_cursor frame,
+                                          stage_block block, Wait wait)
+{
+    const bool takes_part = threadIdx.x < Stage::threads;
+    auto wait_and_run = [&](auto &...prepared) {
+        const void *input = wait();
+        if (!input)
+            return false;
+        if (plan.times && threadIdx.x == 0)
+            plan.times[block.index].begin_ns = global_time_ns();
+        GPUSYNC_SYNC_POINT();
+        if (takes_part)
+            stage.run(stage_input{input}, output_of(plan, link, frame, block.index), block,
+                      prepared...);
+        __syncthreads();
+        publish(plan, link, frame, block.index);
+        if (plan.times && threadIdx.x == 0)
+            plan.times[block.index].end_ns = global_time_ns();
+        return true;
+    };
+    if constexpr (!has_member::prepare<Stage>) {
+        return wait_and_run();
+    } else if constexpr (std::is_void_v<decltype(stage.prepare(block))>) {
+        if (takes_part)
+            stage.prepare(block);
+        return wait_and_run();
+    } else {
+        decltype(stage.prepare(block)) prepared = {};
+        if (takes_part)
+            prepared = stage.prepare(block);
+        return wait_and_run(prepared);
+    }
+}
+
+} // namespace gpusync::pipeline

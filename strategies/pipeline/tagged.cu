@@ -1,0 +1,12 @@
+// The strategy is gpusync/pipeline/tagged.cuh, since users take it home.
+#include "pipeline/start.cuh"
+
+#include <gpusync/pipeline/tagged.cuh>
+
+static const pipeline_strategy table = pipeline_table<gpusync::pipeline::tagged>(
+    {.name = "tagged",
+     .summary = "A persistent kernel; the frame's number travels in each stage's output",
+     .progress = PROGRESS_GUARANTEED,
+     .needs = FEATURE_COOPERATIVE_LAUNCH},
+    "tagged");
+REGISTER_STRATEGY(pipeline_scenario, table)
