@@ -8,7 +8,7 @@ def command: "`\(.environment.command)`", "";
 def passes($scenario): [.cases[] | select(.scenario == $scenario and .verdict == "pass")];
 def fastest_first: sort_by([.other_contract, .us_per_datum.median]);
 def us: .us_per_datum.median;
-def name: "`\(.strategy)`" + (if .other_contract then " (\(.other_contract))" else "" end);
+def name: (if .is_yardstick then .strategy else "`\(.strategy)`" end) + (if .other_contract then " (\(.other_contract))" else "" end);
 def us_of($strategy; condition): first(.cases[] | select(.strategy == $strategy and (.axes | condition)) | us);
 
 def p50: .latency_us.p50;
@@ -22,13 +22,20 @@ def along($scenario; $axis; heading; cell):
   | map(. as $cases | [.[0] | name] + ($values | map(. as $value | first(($cases[] | select(.axes[$axis] == $value) | cell), ""))))
   | table(["Strategy"] + ($values | map(heading)));
 
+def competitor_lost: .metrics["competitor lost %"] | if . then " (\(. * 10 | round / 10 + 0)%)" else "" end;
+def by_isolation:
+  command,
+  (.cases |= map(.strategy += " isolation=" + (.axes.isolation // "none"))
+   | along("stream"; "competitor"; . // "none"; "\(p50 | figure) / \(.latency_us.p99 | figure)" + competitor_lost));
+def as_cublas($workload): .cases[] | .strategy = "cuBLAS in a graph" | .is_yardstick = true | .axes.workload = $workload;
+
 def by_blocks($scenario): command, along($scenario; "blocks"; "\(.) blocks"; us | figure);
 def bytes: if . >= 1048576 then "\(. / 1048576) MiB" elif . >= 1024 then "\(. / 1024) KiB" else "\(.) B" end;
 
 def with_latency($scenario; $datum):
   passes($scenario) | fastest_first
-  | map([name, (us | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), (.host_us_per_datum | select($scenario == "stream") | figure), .progress])
-  | table(["Strategy", "us/\($datum)", "p50 us", "p99 us", ("Host us" | select($scenario == "stream")), "Progress"]);
+  | map([name, (us | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), (.host_us_per_datum | select($scenario != "queue") | figure), .progress])
+  | table(["Strategy", "us/\($datum)", "p50 us", "p99 us", ("Host us" | select($scenario != "queue")), "Progress"]);
 
 def verdict_of($control):
   [.cases[] | select(.source == $control and .verdict != "pass" and .verdict != "skipped")]
@@ -95,9 +102,13 @@ plot("stream-work/stream-latency-by-work"; "Latency against work"),
 plot("stream-rates/stream-latency-by-rate"; "Latency against offered rate"),
 ($runs["stream-stall"] | "A stall of the host shows in every packet that it delays: in `\(.environment.command)`, the longest run of misses was \(case("stream"; "tagged").deadline.longest_run) packets for `tagged` and \(case("stream"; "relaunch").deadline.longest_run) for `relaunch`.", ""),
 
-"### The cost of waiting", "", "p50 latency beside a competitor, and the throughput that the competitor lost:", "",
+"### Sharing the GPU", "", "p50 latency beside a competitor, and the throughput that the competitor lost:", "",
 ($runs["stream-competitor"] | command,
- along("stream"; "competitor"; .; (p50 | figure) + (.metrics["competitor lost %"] | if . then " (\(. * 10 | round / 10 + 0)%)" else "" end))),
+ along("stream"; "competitor"; .; (p50 | figure) + competitor_lost)),
+"p50 / p99 latency beside a stream of ordinary kernels, and the throughput that those lost:", "",
+($runs["stream-isolation"] | by_isolation),
+"The same at a higher rate. With no competitor the p99 is the host's own jitter, and differs from run to run:", "",
+($runs["stream-partition"] | by_isolation),
 "The backoff trade-off:", "",
 ($runs["stream-backoff"] | command,
  (.cases | group_by(.axes.pause) | map((INDEX(.axes.pollers)) as $by
@@ -105,6 +116,21 @@ plot("stream-rates/stream-latency-by-rate"; "Latency against offered rate"),
        ($by.one, $by.all | (p50 | figure), "\(.metrics["competitor lost %"] * 10 | round / 10)%")])
   | table(["Pause asked, us", "Achieved", "One block polls: p50", "Competitor lost", "All poll: p50", "Competitor lost"]))),
 plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss against the pause"),
+
+"## pipeline", "", "On `optics`:", "",
+($run | .cases += [$runs["pipeline-cublas-optics"] | as_cublas("optics")] | with_latency("pipeline"; "frame")),
+"![One frame of optics under each strategy](../\($folder)/pipeline-timeline.png)", "",
+"us/frame, and the share of the GPU's bandwidth:", "",
+($runs["pipeline-decode"] | command,
+ (.cases += [("decode", "decode-small") as $workload | $runs["pipeline-cublas-" + $workload] | as_cublas($workload)]
+  | along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)"))),
+"The cuBLAS rows come from:", "",
+($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- `\(.environment.command)`"), "",
+"### The beamformer", "", "p50 latency of the example, as unchanged kernels and as device functions:", "",
+($runs["pipeline-as-written", "pipeline-staged"] | command),
+({cases: [("as-written", "staged") as $form | $runs["pipeline-" + $form].cases[] | .axes.form = $form]} | along("pipeline"; "form"; .; p50 | figure)),
+([$served | scan("([0-9.]+) us p50")[0] | tonumber] | sort
+ | "Its CMake project, built against an installed copy and running `tagged`, took \(.[length / 2 | floor] | figure) us: the median of \(length) runs."), "",
 
 "## barrier", "", "us/round on `exchange`:", "", ($blocks | by_blocks("barrier")),
 plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
