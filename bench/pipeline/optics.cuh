@@ -95,8 +95,9 @@ struct reconstruction {
     {
         prepared ready = {};
         for (uint32_t row = 0; row < commands_each; row++) {
-            const float4 *rows =
-                row < kept_rows ? static_cast<const float4 *>(block.kept) : own_rows(block);
+            const float4 *rows = block.kept && row < kept_rows
+                                     ? static_cast<const float4 *>(block.kept)
+                                     : own_rows(block);
             for (uint32_t i = 0; i < quads_each; i++)
                 if (threadIdx.x + i * threads < row_quads)
                     ready.weights[row][i] = rows[row * row_quads + threadIdx.x + i * threads];
@@ -179,7 +180,8 @@ struct workload {
         chain.add(data, {.blocks = CommandBlocks,
                          .slice_bytes = sizeof(float[commands_each]),
                          .shared_bytes = sizeof(float[reconstruction::warps][commands_each]),
-                         .kept_bytes = data.kept_rows * (uint32_t)sizeof(float[slopes])});
+                         .kept_bytes = data.kept_rows * (uint32_t)sizeof(float[slopes]),
+                         .keep_is_optional = true});
     }
 
     static void reference(const reconstruction &, const input *frame, output *result, state &kept)

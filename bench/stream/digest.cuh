@@ -41,7 +41,6 @@ __device__ __forceinline__ stream_result stream_transform(stream_packet packet, 
     if (count > blockDim.x)
         stream_for_each_event(events, count, threadIdx.x, blockDim.x, add);
     else if (threadIdx.x < count)
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a packet in place has an address
         add(threadIdx.x, events[threadIdx.x]);
     uint32_t *cells = static_cast<uint32_t *>(state);
     if (threadIdx.x < state_bytes / sizeof *cells)

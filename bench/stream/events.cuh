@@ -16,7 +16,6 @@ __device__ __forceinline__ void stream_for_each_event(const uint4 *events, uint3
         uint4 loaded[in_flight] = {};
         for (uint32_t i = 0; i < in_flight; i++)
             if (first + i * threads < count)
-                // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): as in digest.cuh
                 loaded[i] = events[first + i * threads];
         for (uint32_t i = 0; i < in_flight; i++)
             if (first + i * threads < count)

@@ -22,6 +22,7 @@ struct stage_shape {
     uint32_t kept_bytes;   // of block.kept
     bool reads_once; // its blocks together read each byte of a frame once, so it can stay on the
                      // host
+    bool keep_is_optional; // a strategy that launches then skips `keep`, and block.kept is NULL
 };
 
 // One logical block. A persistent kernel plays several in turn, with as many threads as its widest

@@ -83,7 +83,8 @@ __device__ __forceinline__ bool serve_staged(const stream_job &job, const packet
 {
     packet_buffer *staged = feed.on_device.for_packet(number);
     uint32_t length = tagged_data(staged->doorbell);
-    const uint32_t *words = feed.in_place ? words_named_by(staged, nullptr) : staged->words();
+    const uint32_t *words =
+        feed.in_place ? words_named_by(staged, staged->words()) : staged->words();
     if (length == end_of_stream)
         return false;
     if (is_relay(job))

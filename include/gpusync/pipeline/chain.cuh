@@ -73,6 +73,7 @@ struct chain {
         stage_plan plan;
         uint32_t type; // past the last of Types for a copier
         uint32_t shared_bytes;
+        bool keep_is_optional;
         size_t output_bytes;
         alignas(16) char object[sizeof(stages<Types...>::added_stage::object)];
     };
@@ -153,6 +154,7 @@ private:
                         .kept_bytes = (uint32_t)padded(shape.kept_bytes)},
                        type,
                        (uint32_t)padded(shape.shared_bytes),
+                       shape.keep_is_optional,
                        output_bytes_of(shape)});
         memcpy(all.back().object, object, bytes);
     }

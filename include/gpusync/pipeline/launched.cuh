@@ -13,6 +13,7 @@ struct stage_launch {
     // For the last stage. A graph's arguments never change, so each block counts the frames itself.
     frame_cursor *cursors;
     host_link link;
+    bool skips_keep;
 };
 
 // What a stage's kernel does about the kernel before it and the one after.
@@ -51,9 +52,13 @@ static __global__ void __maxnreg__(most_registers<Stage>)
     };
     if (blockIdx.x < launch.plan.blocks) {
         stage_block block = block_of<Stage>(launch.plan, blockIdx.x, 0);
-        keep(stage, block);
-        if (has_member::keep<Stage> && has_member::prepare<Stage>)
-            __syncthreads();
+        if (launch.skips_keep) {
+            block.kept = nullptr;
+        } else if (has_member::keep<Stage>) {
+            keep(stage, block);
+            if (has_member::prepare<Stage>)
+                __syncthreads();
+        }
         take_turn(stage, launch.plan, launch.link, frame, block, wait);
     } else if (wait() && threadIdx.x == 0) {
         launch.link.hand_back(frame.number + 1);
@@ -81,16 +86,18 @@ struct launched_chain {
         chain.allocate_outputs(1);
         uint32_t most_shared = 0;
         for (auto &stage : chain.all) {
+            if (stage.keep_is_optional)
+                stage.plan.kept_bytes = 0;
             stage.plan.shared_offset = Chain::staging_bytes(stage);
             stage.plan.kept_offset = stage.plan.shared_offset + stage.shared_bytes;
             bool is_last = &stage == &chain.all.back();
             uint32_t blocks = stage.plan.blocks + is_last;
-            steps.push_back(
-                {stage,
-                 {stage.plan, steps.empty() ? nullptr : steps.back().stage.plan.output, nullptr,
-                  is_last ? memory.on_device<frame_cursor>(blocks) : nullptr, chain.host.link},
-                 blocks,
-                 stage.plan.kept_offset + stage.plan.kept_bytes});
+            steps.push_back({stage,
+                             {stage.plan, steps.empty() ? nullptr : steps.back().stage.plan.output,
+                              nullptr, is_last ? memory.on_device<frame_cursor>(blocks) : nullptr,
+                              chain.host.link, stage.keep_is_optional},
+                             blocks,
+                             stage.plan.kept_offset + stage.plan.kept_bytes});
             most_shared = std::max(most_shared, steps.back().shared_bytes);
         }
         for (const step &each : steps)

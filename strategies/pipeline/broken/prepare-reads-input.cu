@@ -18,8 +18,8 @@ struct eager_handoff : split_barrier_handoff {
 
     __device__ __forceinline__ const void *wait(const awaited_input &input)
     {
-        // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): it is small
-        uint32_t words = input.blocks.count * input.producer.slice_bytes / sizeof(uint32_t);
+        uint32_t words =
+            input.blocks.count * input.producer.slice_bytes / (uint32_t)sizeof(uint32_t);
         for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
             reinterpret_cast<uint32_t *>(input.unpacked)[i] =
                 reinterpret_cast<const uint32_t *>(input.in_memory())[i];
