@@ -30,6 +30,7 @@ nvcc = find_program('nvcc', required: get_option('cuda'))
 home = get_option('libexecdir') / 'gpusync'
 at_home = {'install': true, 'install_dir': home}
 
+subdir('simulator')
 subdir('harness')
 subdir('bench')
 subdir('strategies')
@@ -40,13 +41,22 @@ programs = [executable('gpusync', supervisor_main, dependencies: supervisor, kwa
 
 # A worker is a backend's library and some strategies: ours here, and a user's at run time.
 subdir('toolchain/sim')
-simulator = static_library('gpusync-sim', simulator_sources, kwargs: simulator_settings + at_home)
+simulator = static_library(
+  'gpusync-sim',
+  simulator_sources,
+  c_args: simulator_flags,
+  include_directories: simulator_includes,
+  pic: false,
+  kwargs: at_home,
+)
 sim_library = static_library(
   'gpusync-worker-sim',
   sim_objects['bench'] + sim_backend_sources + worker_device_sources,
   link_whole: [worker_library, base_library],
   dependencies: jansson,
-  kwargs: simulator_settings + at_home,
+  c_args: simulator_flags,
+  include_directories: [harness_includes, simulator_includes],
+  kwargs: at_home,
 )
 programs += simulator
 programs += executable(

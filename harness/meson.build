@@ -1,4 +1,4 @@
-harness_includes = include_directories('.', 'include')
+harness_includes = include_directories('.', 'include', '..')
 
 base_library = static_library(
   'base',
@@ -35,9 +35,12 @@ supervisor = declare_dependency(
     'cli/stress.c',
     'cli/user_code.c',
     'compile/cache.c',
+    'compile/call_sites.c',
     'compile/compiler.c',
     'compile/for_simulator.c',
+    'compile/qualifiers.c',
     'compile/rewrite.c',
+    'compile/syntax.c',
     'compile/tokens.c',
     'compile/user_worker.c',
     'plan/axis_values.c',
@@ -87,36 +90,3 @@ worker_library = static_library('worker', 'worker/main.c', 'worker/registry.c', 
 worker_device_sources = files('worker/device.c', 'worker/inventory.c')
 cuda_backend_sources = files('worker/cuda_backend.c', 'worker/isolation.c', 'worker/nvml.c')
 sim_backend_sources = files('worker/sim_backend.c')
-
-# It needs no library but libc, since `gpusync check` links it into users' programs.
-vector_clock_sources = files('sim/model/arena.c', 'sim/model/clock.c')
-simulator_sources = vector_clock_sources + files(
-  'base/base.c',
-  'base/process.c',
-  'sim/explore/check_main.c',
-  'sim/explore/explore.c',
-  'sim/explore/runner.c',
-  'sim/explore/symbols.c',
-  'sim/machine/accesses.c',
-  'sim/machine/entry.c',
-  'sim/machine/fiber.c',
-  'sim/machine/findings.c',
-  'sim/machine/grids.c',
-  'sim/machine/meetings.c',
-  'sim/machine/memory.c',
-  'sim/machine/operations.c',
-  'sim/machine/parking.c',
-  'sim/machine/schedule.c',
-  'sim/machine/shared_memory.c',
-  'sim/machine/threads.c',
-  'sim/model/order.c',
-  'sim/model/races.c',
-  'sim/model/values.c',
-  'sim/runtime/device.c',
-  'sim/runtime/graphs.c',
-  'sim/runtime/hooks.c',
-  'sim/runtime/launches.c',
-  'sim/runtime/libc.c',
-  'sim/runtime/streams.c',
-  'sim/runtime/transfers.c',
-)

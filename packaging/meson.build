@@ -1,5 +1,5 @@
 # What users' code is compiled with. In the build folder these are links to the checkout.
-foreach folder : ['include', 'bench', 'strategies', 'harness/include', 'harness/sim', 'toolchain/cuda']
+foreach folder : ['include', 'bench', 'strategies', 'harness/include', 'simulator', 'toolchain/cuda']
   parent = 'source' / fs.parent(folder)
   run_command('mkdir', '-p', meson.project_build_root() / parent, check: true)
   run_command('ln', '-sfn', root / folder, meson.project_build_root() / 'source' / folder, check: true)

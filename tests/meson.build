@@ -1,4 +1,4 @@
-test_includes = ['support', '../bench', '../include', '../harness/sim/include']
+test_includes = ['support', '../bench', '../include', '../simulator/source/include']
 
 testing = declare_dependency(
   include_directories: test_includes,
@@ -9,7 +9,7 @@ testing = declare_dependency(
     '../bench/barrier/workloads.c',
     '../bench/feeding/arrivals.c',
     '../bench/feeding/feeds.c',
-    vector_clock_sources,
+    model_sources,
     'support/testing.c',
     include_directories: test_includes,
     dependencies: [cmocka, base],
@@ -32,10 +32,11 @@ suites = {
     'advice', 'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
   ],
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
-  'sim': ['check', 'litmus', 'pipeline', 'primitives', 'runtime', 'strategies', 'user_code'],
-  'gpu': ['barrier', 'examples', 'lock', 'pipeline', 'primitives', 'queue', 'sanitize', 'stream', 'stress'],
+  'sim': ['check', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
+  'gpu': ['barrier', 'examples', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize', 'stream', 'stress'],
 }
 
+places = {'GPUSYNC_BUILD': meson.project_build_root(), 'GPUSYNC_SOURCE': root}
 foreach suite, names : suites
   foreach name : names
     test(
@@ -43,9 +44,18 @@ foreach suite, names : suites
       executable(suite + '-' + name, suite / name + '.c', dependencies: testing),
       suite: suite,
       depends: programs,
-      env: {'GPUSYNC_BUILD': meson.project_build_root(), 'GPUSYNC_SOURCE': root},
+      env: places,
       is_parallel: suite != 'gpu',
       timeout: 600,
     )
   endforeach
 endforeach
+
+benchmark(
+  'simulator',
+  executable('benchmark-simulator', 'benchmarks/simulator.c', dependencies: testing),
+  depends: programs,
+  env: places,
+  timeout: 1200,
+  verbose: true,
+)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/user_data.cuh"
+#include "stream/pool.h"
 #include "stream/workload.h"
 
 #include <gpusync/random.h>

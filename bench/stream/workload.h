@@ -2,11 +2,13 @@
 // user_workload.cuh.
 #pragma once
 
-#include "stream/pool.h"
+#include "stream/stream.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+struct pool;
 
 struct stream_workload {
     const char *authority; // whose results count as right, such as "the CPU's"

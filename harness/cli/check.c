@@ -30,6 +30,8 @@ static void print_replay(const struct options *options, uint64_t seed)
     AUTO_FREE char *command =
         text_format("gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64, seed,
                     options->resident);
+    if (options->strict)
+        text_append_word(&command, "--strict");
     for (size_t i = 0; i < options->compiler_flags.count; i++)
         text_append_word(&command, options->compiler_flags.items[i]);
     for (size_t i = 0; i < options->operands.count; i++) {
@@ -43,16 +45,16 @@ static void print_replay(const struct options *options, uint64_t seed)
 static enum exit_code print_verdict(const struct options *options, const char *folder,
                                     const struct exploration_result *result)
 {
-    printf("%s: ", verdict_name(result->verdict));
-    if (result->verdict == VERDICT_PASS) {
-        printf("no fault in %" PRIu64 " schedule%s (%.1f s of simulating)\n", result->schedules,
-               result->schedules == 1 ? "" : "s", result->seconds);
-        if (*result->message)
-            printf("  but %s\n", result->message);
+    enum verdict verdict = VERDICT_INCONCLUSIVE;
+    verdict_from_name(result->verdict, &verdict);
+    printf("%s: ", verdict_name(verdict));
+    if (verdict == VERDICT_PASS) {
+        printf("no fault in %" PRIu64 " schedule%s (%.1f s of simulating)%s\n", result->schedules,
+               result->schedules == 1 ? "" : "s", result->seconds, result->message);
         return EXIT_ALL_WELL;
     }
     puts(result->message);
-    if (!verdict_is_finding(result->verdict))
+    if (!verdict_is_finding(verdict))
         return EXIT_NO_ANSWER;
     print_output(folder);
     print_replay(options, result->last_seed);
@@ -73,8 +75,8 @@ static enum exit_code check_in(const struct options *options, const char *folder
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    struct simulation simulation = {options->operands, options->seed, USUAL_SCHEDULES,
-                                    usual_seconds, options->resident};
+    struct simulation simulation = {options->operands, options->seed,     USUAL_SCHEDULES,
+                                    usual_seconds,     options->resident, options->strict};
     if (options->schedules || options->duration_seconds > 0) {
         simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
         simulation.seconds = options->duration_seconds;
@@ -101,7 +103,7 @@ static enum exit_code check(const struct options *options)
 const struct command check_command = {
     .name = "check",
     .operands = "PROGRAM.cu [-- ARGUMENT...]",
-    .summary = "Hunt for races and hangs in a whole small CUDA program, with no GPU",
+    .summary = "Hunt for races and hangs in a whole CUDA program, with no GPU",
     .details = "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
                "otherwise. "
                "A failed assert or an exit status other than 0 is 'wrong'. It needs only a C++20 "
@@ -110,7 +112,7 @@ const struct command check_command = {
                "Examples:\n"
                "  gpusync check barrier.cu\n"
                "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10",
-    .options = (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_RESIDENT, OPTION_SEED,
-                             OPTION_SCHEDULES, OPTION_DURATION, 0},
+    .options = (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_RESIDENT, OPTION_STRICT,
+                             OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION, 0},
     .run = check,
 };

@@ -39,6 +39,8 @@ static const struct argp_option every_option[] = {
      "Run the broken strategies, and fail if one is not caught", 0},
     {"resident", OPTION_RESIDENT, "N", 0,
      "How many blocks the simulated GPU holds at once (default 64)", 0},
+    {"strict", OPTION_STRICT, NULL, 0,
+     "Grant only the progress that CUDA promises, and not what today's GPUs also give", 0},
     {"workload", OPTION_WORKLOAD, "FILE", 0,
      "Compile this workload, and run it in place of the scenario's own", 0},
     {"strategy", OPTION_STRATEGY, "FILE", 0,
@@ -171,6 +173,8 @@ static bool read_option(struct options *options, int key, const char *text)
         return read_choice(key, text, sanitizer_tools, &options->tool);
     case OPTION_THRESHOLD:
         return read_number(key, text, 0, MOST_THRESHOLD, &options->threshold_percent);
+    case OPTION_STRICT:
+        return options->strict = true;
     case OPTION_JSON:
         return options->json = true;
     case OPTION_FORMAT:

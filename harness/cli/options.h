@@ -26,6 +26,7 @@ struct options {
     double duration_seconds; // the same
     bool controls;
     int64_t resident;
+    bool strict;
     struct words compiler_flags;
     const char *workload;
     struct words strategies;
@@ -54,6 +55,7 @@ enum option_key {
     OPTION_DURATION,
     OPTION_CONTROLS,
     OPTION_RESIDENT,
+    OPTION_STRICT,
     OPTION_TOOL,
     OPTION_THRESHOLD,
     OPTION_JSON,

@@ -48,7 +48,7 @@ static char *missing_feature(const char *log)
 
 static enum build_outcome preprocess(struct compiler *compiler, struct simulator_build build)
 {
-    AUTO_FREE char *stand_ins = text_format("%s/source/harness/sim/include", build.home);
+    AUTO_FREE char *stand_ins = text_format("%s/source/simulator/source/include", build.home);
     AUTO_FREE char *primitives = text_format("%s/source/include", build.home);
     AUTO_FREE char *runtime = text_format("%s/cuda_runtime.h", stand_ins);
     AUTO_FREE char *input =
@@ -61,6 +61,7 @@ static enum build_outcome preprocess(struct compiler *compiler, struct simulator
                                       "-w",
                                       "-E",
                                       "-U_FORTIFY_SOURCE",
+                                      "-DSIM_REWRITTEN",
                                       "-MMD",
                                       "-MT",
                                       "program",
@@ -94,13 +95,15 @@ static enum build_outcome preprocess(struct compiler *compiler, struct simulator
 static enum build_outcome compile_and_link(struct compiler *compiler, struct simulator_build build,
                                            bool is_clang)
 {
-    AUTO_FREE char *flag_files = text_format("%s/source/harness/sim", build.home);
+    AUTO_FREE char *flag_files = text_format("%s/source/simulator/source", build.home);
     AUTO_FREE char *instrumentation =
         text_format("@%s/%s.flags", flag_files, is_clang ? "clang" : "gcc");
     AUTO_FREE char *wrapping = text_format("@%s/link.flags", flag_files);
     AUTO_FREE char *here = realpath(build.runs_in_folder ? build.folder : ".", NULL);
     AUTO_FREE char *relative_names = text_format("-fdebug-prefix-map=%s=.", here);
     AUTO_FREE char *our_names = text_format("-fdebug-prefix-map=%s/source/=", build.home);
+    AUTO_FREE char *simulator_names =
+        text_format("-fdebug-prefix-map=%s/source/simulator=<simulator>", build.home);
     AUTO_FREE char *input = text_format("%s/rewritten.ii", build.folder);
     AUTO_FREE char *object = text_format("%s/program.o", build.folder);
     AUTO_FREE char *program = text_format("%s/program", build.folder);
@@ -111,6 +114,7 @@ static enum build_outcome compile_and_link(struct compiler *compiler, struct sim
         words_add(&flags, build.flags.items[i]);
     words_add(&flags, relative_names);
     words_add(&flags, our_names);
+    words_add(&flags, simulator_names);
     // gcc does not instrument a struct's copy that it elides.
     enum build_outcome outcome =
         compiler_run(compiler,

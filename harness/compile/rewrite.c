@@ -1,15 +1,11 @@
 #include "compile/rewrite.h"
 
 #include "base/base.h"
-#include "compile/tokens.h"
+#include "compile/call_sites.h"
+#include "compile/syntax.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-static void drop(struct token *first, const struct token *last)
-{
-    for (; first <= last; first++)
-        token_replace(first, text_format("%s", ""));
-}
 
 // Editors put spaces inside chevrons, and nvcc takes that.
 static bool is_triple(const struct token *token, const char *text)
@@ -17,34 +13,7 @@ static bool is_triple(const struct token *token, const char *text)
     return token_is(token, text) && token_is(token + 1, text) && token_is(token + 2, text);
 }
 
-// The bracket that matches this one, looking in `direction`.
-static struct token *partner(struct token *token, const char *same, const char *other,
-                             int direction)
-{
-    for (int depth = 0; token[direction].length; token += direction) {
-        depth += token_is(token, same) - token_is(token, other);
-        if (depth == 0)
-            break;
-    }
-    return token;
-}
-
-// Steps back over such as `space::kernel<int, 2>`, `(*pointer)` or `kernels[i]`.
-static struct token *start_of_kernel(struct token *last)
-{
-    if (token_is(last, ")"))
-        return partner(last, ")", "(", -1);
-    if (token_is(last, "]"))
-        return start_of_kernel(partner(last, "]", "[", -1) - 1);
-    if (token_is(last, ">"))
-        last = partner(last, ">", "<", -1) - 1;
-    if (!token_is(last - 1, ":") || !token_is(last - 2, ":"))
-        return last;
-    return token_is_name(last - 3) && !token_is(last - 3, "else") ? start_of_kernel(last - 3)
-                                                                  : last - 2;
-}
-
-static void rewrite_launch(struct token *opening)
+static void rewrite_launch(struct token *opening, const struct device_variables *variables)
 {
     struct token *closing = opening;
     while (closing->length && !(is_triple(closing, ">") && token_is(closing + 3, "(")))
@@ -52,29 +21,28 @@ static void rewrite_launch(struct token *opening)
     if (!closing->length)
         return; // the compiler will say what is wrong with it
 
-    struct token *first = start_of_kernel(opening - 1);
-    AUTO_FREE char *kernel = NULL;
-    for (const struct token *at = first; at < opening; at++)
-        text_append(&kernel, at[-1].text + at[-1].length == at->text ? "" : " ", "%.*s", at->length,
-                    at->text);
-    drop(first, opening + 2);
+    struct token *first = start_of_operand(opening - 1);
+    AUTO_FREE char *kernel = tokens_text(first, opening - 1);
+    tokens_drop(first, opening + 2);
     token_replace(
         opening,
-        text_format(" ::sim::chevrons([=](auto find) -> decltype(find(%s)) { return find(%s); }, "
-                    "[=](const auto &...arguments) { %s(arguments...); }, ",
-                    kernel, kernel, kernel));
-    drop(closing, closing + 2);
+        text_format(
+            " ::sim::chevrons([=](auto find) -> decltype(find(%s)) { return find(%s); }, "
+            "[=](const auto &...arguments) __attribute__((always_inline)) { %s(arguments...); }, ",
+            kernel, kernel, kernel));
+    tokens_drop(closing, closing + 2);
     token_replace(closing, text_format(")"));
+    rewrite_kernel_arguments(closing + 3, variables);
 }
 
 // The simulator needs the kernel's type, so the customary cast to void * goes.
 static void uncast_kernel(struct token *argument)
 {
     if (token_is(argument, "reinterpret_cast"))
-        drop(argument, partner(argument + 1, "<", ">", 1));
+        tokens_drop(argument, token_partner(argument + 1));
     else if (token_is(argument, "(") &&
              (token_is(argument + 1, "void") || token_is(argument + 1, "const")))
-        drop(argument, partner(argument, "(", ")", 1));
+        tokens_drop(argument, token_partner(argument));
 }
 
 static bool ends_statement(const struct token *token)
@@ -98,9 +66,9 @@ static void rewrite_dynamic_shared(struct token *keyword)
     }
     if (!external || !bracket || !token_is(at, ";"))
         return;
-    drop(external, external);
-    drop(keyword, keyword);
-    drop(bracket, bracket + 1);
+    tokens_drop(external, external);
+    tokens_drop(keyword, keyword);
+    tokens_drop(bracket, bracket + 1);
     token_replace(bracket - 1, text_format("(*%.*s)", bracket[-1].length, bracket[-1].text));
     token_replace(at, text_format(" = ::sim::dynamic_shared{};"));
 }
@@ -119,20 +87,24 @@ static bool is_inline_ptx(const struct token *token)
 bool rewrite_cuda(const char *source, FILE *out)
 {
     struct tokens tokens = tokens_of(source);
+    struct device_variables variables = rewrite_qualifiers(&tokens);
     bool supported = true;
     for (struct token *at = tokens.items; at < tokens.items + tokens.count && supported; at++) {
+        rewrite_call(at);
         if (is_triple(at, "<") && !token_is(at - 1, "operator"))
-            rewrite_launch(at);
+            rewrite_launch(at, &variables);
         else if (token_is(at, "cudaLaunchKernel") || token_is(at, "cudaLaunchCooperativeKernel"))
             uncast_kernel(at + 2);
         else if (token_is(at, "thread_local"))
             rewrite_dynamic_shared(at);
         else if (token_is(at, "__noinline__") && !at->in_system_header && !token_is(at - 1, "("))
-            drop(at, at); // no macro can do this: the C++ library has an attribute of that name
+            tokens_drop(at,
+                        at); // no macro can do this: the C++ library has an attribute of that name
         else if (is_inline_ptx(at))
             supported = complain("%.*s:%ld: the simulator does not support inline PTX",
                                  (int)strcspn(at->file, "\""), at->file, at->line);
     }
+    free(variables.names);
     tokens_write(&tokens, out);
     return supported;
 }

@@ -20,7 +20,7 @@ static bool read_result(const char *path, struct exploration_result *result)
     return whole;
 }
 
-// As explore/check_main.c expects to be started.
+// The settings are in the order of enum check_argument.
 bool simulate(const struct simulation *simulation, const char *folder,
               struct exploration_result *result)
 {
@@ -30,7 +30,8 @@ bool simulate(const struct simulation *simulation, const char *folder,
                         text_format("%" PRId64, simulation->seed),
                         text_format("%" PRId64, simulation->schedules),
                         text_format("%g", simulation->seconds),
-                        text_format("%" PRId64, simulation->resident)};
+                        text_format("%" PRId64, simulation->resident),
+                        text_format("%d", simulation->strict)};
     struct words command = {0};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         words_add(&command, settings[i]);
@@ -38,6 +39,7 @@ bool simulate(const struct simulation *simulation, const char *folder,
         words_add(&command, simulation->arguments.items[i]);
     words_add(&command, NULL);
 
+    setenv("LD_BIND_NOW", "1", 1); // or every schedule would bind its libraries' symbols anew
     pid_t process = process_start(command.items, (struct process_setup){0});
     AUTO_FREE char *end = process < 0 ? text_format("could not start: %s", strerror(errno))
                                       : process_describe_end(process_finish(process, INFINITY));

@@ -1,7 +1,8 @@
 // Runs a program that build_for_simulator made.
 #pragma once
 
-#include "sim/explore/explore.h"
+#include "base/base.h"
+#include "simulator/explore/explore.h"
 
 struct simulation {
     struct words arguments; // from the program's name on
@@ -9,6 +10,7 @@ struct simulation {
     int64_t schedules;
     double seconds; // 0 for no limit
     int64_t resident;
+    bool strict;
 };
 
 // What the last schedule printed is left in `folder`/output.

@@ -1,22 +1,26 @@
 // Runs a trial under many schedules of the simulator.
+#include "base/base.h"
 #include "base/members.h"
+#include "base/names.h"
 #include "base/process.h"
-#include "sim/explore/explore.h"
-#include "sim/machine/memory.h"
-#include "sim/runtime/runtime.h"
+#include "simulator/explore/explore.h"
+#include "simulator/machine/entry.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
 #include "worker/backend.h"
 #include "worker/inventory.h"
 
 #include <gpusync/device.h>
+#include <sim/abi.h>
 #include <stddef.h>
 #include <string.h>
 #include <unistd.h>
 
 // A schedule has its own budget of steps and seconds, which ends it sooner.
-static const double schedule_seconds = 120;
+static const double schedule_seconds = 6 * MOST_CPU_SECONDS;
 
 // The jobs are small here, so the limit must be too if any is to reach it.
-enum { SMALL_PENDING_LIMIT = 128 };
+enum { SMALL_PENDING_LIMIT = 128, RESIDENT_BLOCKS = 64 };
 
 _Static_assert(sizeof(struct trial) <= NOTES_BYTES, "a schedule runs its trial in its notes");
 
@@ -29,21 +33,20 @@ struct job {
 
 json_t *backend_describe(void)
 {
+    machine.settings.resident_blocks = RESIDENT_BLOCKS;
     return device_inventory();
 }
 
-static void run_trial(void *context)
+static void run_trial(void *context, struct schedule *schedule)
 {
     const struct job *job = context;
     struct trial *trial = (struct trial *)schedule->notes;
     memcpy(trial, job->asked, offsetof(struct trial, latencies));
-    trial->seed = schedule->seed;
+    trial->seed = schedule->settings.seed;
     close(WORKER_CHANNEL); // only the worker itself talks to the supervisor
     trial_run(trial);
-    if (!trial_ok(trial)) {
-        schedule_say("%s", trial->message);
-        schedule_conclude(trial->verdict);
-    }
+    machine_enter();
+    CONCLUDE(trial_ok(trial) ? FINDING_NONE : FINDING_CALLERS);
 }
 
 static void collect(void *context, const struct schedule *finished)
@@ -52,11 +55,11 @@ static void collect(void *context, const struct schedule *finished)
     memcpy(&job->latest, finished->notes, offsetof(struct trial, latencies));
     trial_allow_seconds(&job->latest, schedule_seconds);
     job->checked += job->latest.checked;
-    job->counts.launches += finished->counts.launches;
-    job->counts.fences += finished->counts.fences;
-    job->counts.atomic_updates += finished->counts.atomic_updates;
-    job->counts.host_accesses += finished->counts.host_accesses;
-    job->counts.polls += finished->counts.polls;
+    job->counts.launches += finished->report.counts.launches;
+    job->counts.fences += finished->report.counts.fences;
+    job->counts.atomic_updates += finished->report.counts.atomic_updates;
+    job->counts.host_accesses += finished->report.counts.host_accesses;
+    job->counts.polls += finished->report.counts.polls;
 }
 
 static json_t *counts_to_json(struct counts counts, double data)
@@ -70,7 +73,6 @@ static json_t *counts_to_json(struct counts counts, double data)
 void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 {
     trial->timed = false;
-    pending_launch_limit = SMALL_PENDING_LIMIT;
     // The simulator finds a hang itself, and can say more about it than a watchdog.
     trial->patience_ns = UINT64_MAX;
     trial_allow_seconds(trial, schedule_seconds);
@@ -79,6 +81,9 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     explore(&(struct exploration){.first_seed = trial->seed,
                                   .schedules = (uint64_t)member_integer(request, "schedules"),
                                   .seconds = member_number(request, "seconds"),
+                                  .resident_blocks = RESIDENT_BLOCKS,
+                                  .pending_launches = SMALL_PENDING_LIMIT,
+                                  .withheld = ASSUMES_BLOCK_ORDER,
                                   .body = run_trial,
                                   .collect = collect,
                                   .context = &job},
@@ -89,8 +94,13 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     json_object_set_new(reply, "schedules", json_integer((json_int_t)result->schedules));
     trial->seed = result->last_seed;
     trial->verdict = VERDICT_PASS;
-    if (result->verdict != VERDICT_PASS)
-        trial_fail(trial, result->verdict, "%s", result->message);
+    enum verdict verdict = VERDICT_PASS;
+    const bool is_trials_own = !verdict_from_name(result->verdict, &verdict);
+    if (is_trials_own)
+        verdict = job.latest.verdict;
+    if (verdict != VERDICT_PASS)
+        trial_fail(trial, verdict, "%s%s", is_trials_own ? job.latest.message : "",
+                   result->message);
     else if (trial->checked)
         json_object_set_new(reply, "counts", counts_to_json(job.counts, (double)trial->checked));
 }
@@ -120,7 +130,7 @@ bool device_partition(struct trial *trial, uint32_t multiprocessors, struct part
 
 void backend_name_buffer(const void *buffer, const char *name)
 {
-    memory_allocation_at((uintptr_t)buffer)->name = name;
+    memory_find((uintptr_t)buffer)->name = name;
 }
 
 uint64_t trial_now_ns(void)

@@ -155,6 +155,7 @@ static void raise_flag_by_copy()
 
 int main(int, char **argv)
 {
+    setenv("CUDA_MODULE_LOADING", "EAGER", 1);
     cudaStreamCreate(&blocking);
     cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
     cudaStreamCreateWithFlags(&also_apart, cudaStreamNonBlocking);

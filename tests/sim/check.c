@@ -52,6 +52,21 @@ TEST(launches_are_understood_however_they_are_written)
     expect(0, "gpusync check a.cu --schedules 20");
 }
 
+TEST(device_variables_are_understood_however_they_are_declared)
+{
+    expect(0, "gpusync check " PROGRAMS "declarations.cu --schedules 20");
+    expect(0, "gpusync check " PROGRAMS "declarations.cu --schedules 20 -DUNDECLARABLE");
+}
+
+TEST(a_strict_finding_replays_strictly)
+{
+    copy_barrier();
+    assert_contains(expect(0, "gpusync check 'my barrier.cu' --schedules 20").out,
+                    "note: it relies on");
+    const char *out = expect(1, "gpusync check 'my barrier.cu' --strict").out;
+    assert_string_equal(expect(1, "%s", strstr(out, "gpusync check --seed")).out, out);
+}
+
 TEST(a_failed_exit_is_wrong_and_headers_are_found)
 {
     expect(0, "mkdir headers && echo '__global__ void k() {} inline void go() { k<<<1, 1>>>(); }' "
@@ -103,6 +118,8 @@ int main(void)
         IN_SANDBOX(a_hang_says_who_waits_and_who_never_started),
         IN_SANDBOX(a_persistent_double_buffer_of_60_blocks_passes),
         IN_SANDBOX(launches_are_understood_however_they_are_written),
+        IN_SANDBOX(device_variables_are_understood_however_they_are_declared),
+        IN_SANDBOX(a_strict_finding_replays_strictly),
         IN_SANDBOX(a_failed_exit_is_wrong_and_headers_are_found),
         IN_SANDBOX(what_is_unsupported_is_refused_by_name),
         IN_SANDBOX(bad_input_is_told_apart_from_a_missing_compiler),

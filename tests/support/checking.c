@@ -1,6 +1,5 @@
 #include "checking.h"
 
-#include "base/names.h"
 #include "compile/for_simulator.h"
 #include "supervisor/simulate.h"
 
@@ -9,20 +8,24 @@
 static void expect_verdict(const char *program, const struct expectation *expected)
 {
     AUTO_FREE char *text = text_format("%s %s", program, expected->arguments);
-    struct simulation simulation = {
-        .seed = 1, .schedules = expected->schedules ? expected->schedules : 200, .resident = 64};
+    struct simulation simulation = {.seed = 1,
+                                    .schedules = expected->schedules ? expected->schedules : 200,
+                                    .resident = 64,
+                                    .strict = expected->strict};
     for (char *rest = text; rest;)
         words_add(&simulation.arguments, strsep(&rest, " "));
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
     assert_true(simulate(&simulation, ".", result));
     free(simulation.arguments.items);
 
-    AUTO_FREE char *said = text_format("%s -> %s: %s", expected->arguments,
-                                       verdict_name(result->verdict), result->message);
+    AUTO_FREE char *said =
+        text_format("%s -> %s: %s", expected->arguments, result->verdict, result->message);
     AUTO_FREE char *verdict = text_format("-> %s", expected->verdict);
     assert_contains(said, verdict);
     if (expected->detail)
         assert_contains(said, expected->detail);
+    if (expected->lacks)
+        assert_lacks(said, expected->lacks);
 }
 
 void expect_verdicts(const char *program, const struct expectation *expectations)

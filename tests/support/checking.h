@@ -8,6 +8,8 @@ struct expectation {
     const char *verdict;   // with its colon
     const char *detail;    // also in the message, unless NULL
     int schedules;         // 0 for the usual number
+    bool strict;
+    const char *lacks; // not in the message, unless NULL
 };
 
 void expect_verdicts(const char *program, const struct expectation *expectations);

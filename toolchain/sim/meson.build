@@ -1,17 +1,12 @@
 # The same sources as for the GPU, compiled for the host with every access instrumented.
-sim_folder = root / 'harness/sim'
-
-# Findings walk the frame pointers.
-simulator_settings = {
-  'c_args': ['-fno-omit-frame-pointer', '-fno-optimize-sibling-calls', '-U_FORTIFY_SOURCE'],
-  'include_directories': [harness_includes, include_directories('../../harness/sim/include')],
-}
+sim_folder = root / 'simulator/source'
 sim_link_flags = '@' + sim_folder / 'link.flags'
 
 instrumented = [
   '-I' + sim_folder / 'include',
   kernel_flags,
   source_names_flag,
+  simulator_names_flag,
   '-fdebug-prefix-map=@0@=.'.format(meson.project_build_root()),
   ['-Wall', '-Wextra', warnings, '-Wno-unknown-pragmas', get_option('werror') ? '-Werror' : []],
 ]

@@ -1,0 +1,147 @@
+#include "simulator/explore/explore.h"
+
+#include "simulator/explore/diagnosis.h"
+#include "simulator/explore/symbols.h"
+#include "simulator/explore/wording.h"
+#include "simulator/machine/state.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+
+enum { MOST_RUNNERS = 8 };
+
+// What the schedules that passed have left to say.
+struct passes {
+    struct report noted;
+    uint64_t most_steps;
+};
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+// Not seed + 1, or runs from neighbouring seeds would try nearly the same schedules.
+static uint64_t seed_after(uint64_t seed)
+{
+    return next_random(&seed) >> 20;
+}
+
+// Withholding an assumption also removes orders, so one schedule in four keeps it.
+static struct settings settings_for(const struct exploration *exploration, uint64_t seed)
+{
+    uint64_t state = ~seed;
+    const uint64_t chance = next_random(&state);
+    const unsigned withheld =
+        (unsigned)(chance | chance >> 32 | ASSUMES_MIXED_SIZES) & exploration->withheld;
+    return (struct settings){
+        seed, exploration->resident_blocks, exploration->pending_launches, withheld, MOST_STEPS,
+        true};
+}
+
+static void note_pass(struct passes *passes, const struct report *report)
+{
+    struct report *noted = &passes->noted;
+    if (!noted->failed_calls[0].error)
+        for (size_t i = 0; i < MOST_FAILED_CALLS; i++)
+            noted->failed_calls[i] = report->failed_calls[i];
+    if (report->suspected & ASSUMES_MIXED_SIZES)
+        for (size_t i = 0; i < 2; i++)
+            noted->mixed_sizes[i] = report->mixed_sizes[i];
+    noted->suspected |= report->suspected;
+    passes->most_steps = MAX(passes->most_steps, report->steps);
+}
+
+// Returns the runner of the last schedule. Schedules run side by side but are collected in order,
+// so the result is the same on any machine.
+static struct runner *run_schedules(const struct exploration *exploration, struct runner *runners,
+                                    size_t count, struct passes *passes,
+                                    struct exploration_result *result)
+{
+    const double start = seconds_now();
+    uint64_t seed = exploration->first_seed;
+    for (uint64_t started = 0;;) {
+        // The first runs alone: a program that is too large should exhaust memory only once.
+        uint64_t ahead = result->schedules ? result->schedules + count : 1;
+        for (; started < MIN(ahead, exploration->schedules); started++) {
+            runner_start(&runners[started % count], settings_for(exploration, seed));
+            seed = seed_after(seed);
+        }
+        struct runner *runner = &runners[result->schedules++ % count];
+        const struct report *report = runner_finish(runner);
+        result->last_seed = runner->schedule->settings.seed;
+        result->seconds = seconds_now() - start;
+        if (exploration->collect)
+            exploration->collect(exploration->context, runner->schedule);
+        if (report->finding.kind != FINDING_NONE)
+            return runner;
+        note_pass(passes, report);
+        if (result->schedules == exploration->schedules ||
+            (exploration->seconds > 0 && result->seconds >= exploration->seconds))
+            return runner;
+    }
+}
+
+static void describe(const struct exploration *exploration, struct runner *last,
+                     const struct passes *passes, FILE *text)
+{
+    const struct report report = last->schedule->report;
+    const struct settings settings = last->schedule->settings;
+    if (report.finding.kind == FINDING_NONE) {
+        unsigned suspected =
+            exploration->is_whole_program ? passes->noted.suspected & ~exploration->withheld : 0;
+        say_pass(text, &passes->noted,
+                 diagnose_assumptions(last, settings, suspected, passes->most_steps));
+        return;
+    }
+    if (exploration->output_path)
+        runner_save_output(last, exploration->output_path);
+    say_finding(text, &report, report.finding.kind == FINDING_RACE ? diagnose_race(last) : 0);
+}
+
+// Two for each core, from this one on, so that none is idle while a result waits its turn.
+static size_t open_runners(const struct program *program, struct runner runners[MOST_RUNNERS])
+{
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    const size_t count = (size_t)MIN(2 * CPU_COUNT(&cores), MOST_RUNNERS);
+    for (size_t opened = 0, core = (size_t)sched_getcpu(); opened < count;
+         core = (core + 1) % CPU_SETSIZE)
+        if (CPU_ISSET(core, &cores))
+            runners[opened++] = runner_open(program, core);
+    return count;
+}
+
+void explore(const struct exploration *exploration, struct exploration_result *result)
+{
+    static struct program program;
+    if (!program.body)
+        program.executable = executable_read(exploration->is_whole_program);
+    program.body = exploration->body;
+    program.context = exploration->context;
+
+    struct runner runners[MOST_RUNNERS];
+    const size_t count = open_runners(&program, runners);
+
+    *result = (struct exploration_result){0};
+    struct passes passes = {0};
+    struct runner *last = run_schedules(exploration, runners, count, &passes, result);
+    for (size_t i = 0; i < count; i++)
+        runner_stop(&runners[i]);
+    snprintf(result->verdict, sizeof result->verdict, "%s",
+             verdict_of(last->schedule->report.finding.kind));
+
+    char marked[sizeof result->message] = "";
+    FILE *text = fmemopen(marked, sizeof marked - 1, "w");
+    describe(exploration, last, &passes, text);
+    fclose(text);
+    text = fmemopen(result->message, sizeof result->message - 1, "w");
+    symbols_expand(marked, text);
+    fclose(text);
+    for (size_t i = 0; i < count; i++)
+        runner_close(&runners[i]);
+}

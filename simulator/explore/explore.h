@@ -1,0 +1,45 @@
+// Runs a program under one schedule after another, until one shows a fault or the budget is spent.
+#pragma once
+
+#include "simulator/machine/report.h"
+
+struct exploration {
+    uint64_t first_seed;
+    uint64_t schedules;
+    double seconds; // it stops with the first schedule to end after this; 0 for no limit
+    uint32_t resident_blocks;
+    uint32_t pending_launches;
+    unsigned withheld;     // assumptions; each in most schedules, and not in all
+    bool is_whole_program; // a pass then notes the assumptions that it needed
+
+    // The host thread, in each schedule's process. It must conclude the schedule.
+    void (*body)(void *context, struct schedule *schedule);
+    // In the exploring process, after each schedule. May be NULL.
+    void (*collect)(void *context, const struct schedule *finished);
+    void *context;
+    const char *output_path; // takes what a failing schedule printed; may be NULL
+};
+
+// It holds no pointer, so it can be handed over in a file.
+struct exploration_result {
+    char verdict[16]; // its name; empty if the body concluded with one of its own
+    uint64_t schedules;
+    uint64_t last_seed;
+    double seconds;
+    char message[16 << 10];
+};
+
+void explore(const struct exploration *exploration, struct exploration_result *result);
+
+// A checked program's first arguments, after its own path. The rest are its name and what main
+// gets.
+enum check_argument {
+    CHECK_RESULT_FILE = 1,
+    CHECK_OUTPUT_FILE,
+    CHECK_SEED,
+    CHECK_SCHEDULES,
+    CHECK_SECONDS,
+    CHECK_RESIDENT,
+    CHECK_STRICT,
+    CHECK_NAME
+};

@@ -1,0 +1,96 @@
+#include "simulator/explore/phrases.h"
+
+#include "simulator/explore/symbols.h"
+#include "simulator/machine/parts.h"
+
+#include <inttypes.h>
+
+static void say_position(FILE *text, const char *what, struct extent extent, uint32_t index)
+{
+    const struct extent at = position_in(extent, index);
+    if (extent.y * extent.z == 1)
+        fprintf(text, "%s %u", what, at.x);
+    else
+        fprintf(text, "%s (%u,%u,%u)", what, at.x, at.y, at.z);
+}
+
+void say_task(FILE *text, const struct party *party)
+{
+    if (party->side == SIDE_DEVICE)
+        fprintf(text, "launch %u", party->launch);
+    else
+        fputs(party->side == SIDE_HOST ? "the host" : "a copy or memset", text);
+}
+
+void say_thread(FILE *text, const struct party *party)
+{
+    if (party->side == SIDE_DEVICE) {
+        say_position(text, "block", party->blocks, party->block);
+        say_position(text, " thread", party->threads, party->rank);
+        fputs(" of ", text);
+    }
+    say_task(text, party);
+}
+
+void say_stream(FILE *text, const struct party *party)
+{
+    static const char *const kinds[] = {[STREAM_LEGACY] = "the default stream",
+                                        [STREAM_BLOCKING] = "stream",
+                                        [STREAM_NON_BLOCKING] = "non-blocking stream",
+                                        [STREAM_GRAPH_BRANCH] = "the graph's branch from stream",
+                                        [STREAM_ON_DEVICE] = "a stream on the device"};
+    fputs(kinds[party->stream_kind], text);
+    if (party->stream_kind != STREAM_LEGACY && party->stream_kind != STREAM_ON_DEVICE)
+        fprintf(text, " %u", party->stream);
+}
+
+static void say_site(FILE *text, enum mark mark, const struct site *site)
+{
+    fputc(mark, text);
+    for (size_t i = 0; i < sizeof site->frames / sizeof *site->frames && site->frames[i]; i++)
+        fprintf(text, "%" PRIx32 " ", site->frames[i] - 1); // the call, not what follows it
+    fputc(MARK_END, text);
+}
+
+void say_line(FILE *text, const struct site *site)
+{
+    say_site(text, MARK_LINE, site);
+}
+
+void say_stack(FILE *text, const struct site *site)
+{
+    say_site(text, MARK_STACK, site);
+}
+
+void say_place(FILE *text, const struct place *place)
+{
+    const bool is_variable = place->symbol || place->space == SPACE_SHARED;
+    if (place->offset || !is_variable)
+        fprintf(text, "byte %" PRId64 " of ", place->offset);
+    if (is_variable) {
+        fprintf(text, "%c%" PRIxPTR "%c%s", MARK_VARIABLE, place->symbol, MARK_END,
+                place->space == SPACE_SHARED ? " in shared memory" : "");
+    } else if (*place->name) {
+        fputs(place->name, text);
+    } else if (place->space == SPACE_DYNAMIC_SHARED) {
+        fputs("dynamic shared memory", text);
+    } else if (place->allocated.frames[0]) {
+        fprintf(text, "the %" PRIu64 " allocated at ", place->bytes);
+        say_line(text, &place->allocated);
+    } else {
+        fputs("a buffer on the host", text);
+    }
+}
+
+void say_access(FILE *text, const struct party *party)
+{
+    static const char *const scopes[] = {"thread", "block", "device", "system"};
+    static const char *const kinds[] = {"read", "write", "update"};
+    const bool is_atomic = party->scope != SIM_THREAD;
+    fprintf(text, "\n  %s%s", is_atomic ? "atomic " : "", kinds[party->kind]);
+    if (is_atomic)
+        fprintf(text, " at %s scope", scopes[party->scope]);
+    fputs(" by ", text);
+    say_thread(text, party);
+    say_stack(text, &party->site);
+}

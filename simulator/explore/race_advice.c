@@ -1,0 +1,101 @@
+#include "simulator/explore/race_advice.h"
+
+#include "simulator/explore/phrases.h"
+#include "simulator/machine/parts.h"
+
+static const char *lack_of(unsigned repairs)
+{
+    switch (repairs) {
+    case REPAIR_SIZES:
+        return "atomics of different sizes: the signal is written at one size and read at another, "
+               "and only atomics that overlap completely synchronize";
+    case REPAIR_SCOPES:
+        return "scope too narrow: the ordering is there, but its scope leaves out the other thread";
+    case REPAIR_RELEASES:
+        return "no release: the first thread needs a release store, or a fence before its signal";
+    case REPAIR_ACQUIRES:
+        return "no acquire: the second thread needs an acquire load, or a fence after it sees the "
+               "signal";
+    default:
+        return "no release and no acquire: a signal passes between the threads, but it orders "
+               "nothing";
+    }
+}
+
+static void say_within_kernel(FILE *text, const struct party *first, const struct party *second)
+{
+    fputs("no barrier or signal comes between them", text);
+    if (first->block != second->block)
+        fputs(": __syncthreads does not reach other blocks", text);
+    else if (first->rank / WARP_LANES == second->rank / WARP_LANES)
+        fputs(": even the lanes of one warp need __syncwarp or __syncthreads", text);
+}
+
+static void say_with_host(FILE *text, const struct party *other)
+{
+    fputs("nothing orders the host and ", text);
+    say_task(text, other);
+    fputs(": synchronize with ", text);
+    say_stream(text, other);
+    fputs(other->side == SIDE_COPY ? " first"
+                                   : " first, or pass a signal with a release and an acquire",
+          text);
+}
+
+static void say_between_tasks(FILE *text, const struct party *first, const struct party *second)
+{
+    const struct party *later = first->task > second->task ? first : second;
+    if (first->parent == second->task || second->parent == first->task) {
+        fputs("a child sees only what its launching thread knew at the launch, and only a tail "
+              "launch sees what a child did",
+              text);
+    } else if (first->stream == second->stream && first->stream_kind == second->stream_kind &&
+               later->is_programmatic) {
+        say_task(text, later);
+        fputs(
+            " is a programmatic dependent launch: it must call cudaGridDependencySynchronize first",
+            text);
+    } else if (first->parent || second->parent) {
+        fputs("nothing orders their launches: on the device, only one stream of one block, or a "
+              "tail launch, does",
+              text);
+    } else {
+        fputs("no event orders ", text);
+        say_stream(text, first);
+        fputs(" and ", text);
+        say_stream(text, second);
+        fputs(": use one stream for both, or cudaEventRecord and cudaStreamWaitEvent", text);
+    }
+}
+
+static bool is_split_update(const struct finding *race)
+{
+    return race->place.space == SPACE_PINNED && race->who.side == SIDE_HOST &&
+           race->who.scope == SIM_SYSTEM && race->other.kind == ACCESS_UPDATE &&
+           race->other.scope == SIM_SYSTEM;
+}
+
+void say_race_advice(FILE *text, const struct finding *race, unsigned repairs)
+{
+    const struct party *first = &race->other;
+    const struct party *second = &race->who;
+    fputs("\n  ", text);
+    if (is_split_update(race)) {
+        fputs(
+            "the device's update of mapped memory is not atomic against the host, unless "
+            "hostNativeAtomicSupported is 1, which over PCIe it is not: give each word one writer",
+            text);
+        return;
+    }
+    // Work in two streams seldom means to signal, even if some atomic happens to pass between them.
+    const bool is_between_tasks = first->task != second->task && first->task && second->task;
+    if (is_between_tasks)
+        say_between_tasks(text, first, second);
+    if (repairs)
+        fprintf(text, "%s%s", is_between_tasks ? "\n  or, if they are meant to run together, " : "",
+                lack_of(repairs));
+    else if (first->task == second->task)
+        say_within_kernel(text, first, second);
+    else if (!is_between_tasks)
+        say_with_host(text, first->task ? first : second);
+}

@@ -1,0 +1,9 @@
+// What a race lacks, in words.
+#pragma once
+
+#include "simulator/machine/report.h"
+
+#include <stdio.h>
+
+// `repairs` is the least that removed it in a replay, or 0 if none did.
+void say_race_advice(FILE *text, const struct finding *race, unsigned repairs);

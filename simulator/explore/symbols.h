@@ -1,0 +1,14 @@
+// A message is written with addresses in it, each between a mark and MARK_END, in hexadecimal. They
+// are looked up all at once, afterwards, with binutils.
+#pragma once
+
+#include <stdio.h>
+
+enum mark {
+    MARK_STACK = '\x01',    // addresses of calls; becomes a line for each
+    MARK_LINE = '\x02',     // the same; becomes the innermost file and line
+    MARK_VARIABLE = '\x03', // an address, or an offset into shared memory; becomes a name
+    MARK_END = '\x04',
+};
+
+void symbols_expand(const char *message, FILE *out);

@@ -1,0 +1,248 @@
+#include "simulator/explore/wording.h"
+
+#include "simulator/explore/hang_wording.h"
+#include "simulator/explore/phrases.h"
+#include "simulator/explore/race_advice.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define ILLEGAL "illegal access to $1 bytes "
+#define TOO_LARGE(excess)                                                                          \
+    "too large to simulate: " excess                                                               \
+    ". Shrink it: most faults show with a few blocks and about 10 rounds$w"
+
+// In a message, $1 and $2 are the finding's numbers, and $x and $y the same in hexadecimal. $p is
+// its place and $s the size of that; $t its text; $w who, and $o the other; $a and $b their
+// accesses.
+static const struct {
+    const char *verdict;
+    const char *message;
+    uint64_t limit; // $l
+} wordings[FINDING_KINDS] = {
+    [FINDING_NONE] = {"pass", ""},
+    [FINDING_CALLERS] = {"", ""},
+    [FINDING_RACE] = {"race", "two unordered accesses to $p$b$a"},
+    [FINDING_READ_ONLY_WRITTEN] =
+        {"race",
+         "a read-only load of $p, which has been written since the kernel began$b$a\n  __ldg and "
+         "ld.global.nc use a cache that no fence makes coherent: load it plainly"},
+    [FINDING_MIXED_SIZES] = {"race", "unordered atomics of different sizes overlap at $p, and PTX "
+                                     "promises nothing of those$w$o"},
+    [FINDING_HANG] = {"hang", ""},
+    [FINDING_ASSERT] = {"wrong", "assert($t) failed$w"},
+    [FINDING_EXIT_STATUS] = {"wrong", "the program exited with $1"},
+
+    [FINDING_OUT_OF_BOUNDS] = {"error", ILLEGAL "at $p: out of bounds$w"},
+    [FINDING_DYNAMIC_SHARED_TOO_SMALL] =
+        {"error", ILLEGAL "at $p: out of bounds, since the launch asked for $s bytes of it$w"},
+    [FINDING_FREED] = {"error", ILLEGAL "at $p: it has been freed$w"},
+    [FINDING_NULL] = {"error", ILLEGAL "through a null pointer$w"},
+    [FINDING_MISALIGNED] = {"error",
+                            "a misaligned access at $p: its address must be a multiple of $1$w"},
+    [FINDING_HOST_TOUCHES_DEVICE] =
+        {"error", ILLEGAL
+         "at $p: the host cannot touch device memory or a __device__ variable, but must copy it$w"},
+    [FINDING_HOST_TAKES_ADDRESS] =
+        {"error", "the host takes the address of $p, and so gets that of its own shadow of this "
+                  "__device__ variable: use cudaGetSymbolAddress$w"},
+    [FINDING_DEVICE_TOUCHES_HOST] = {"error",
+                                     ILLEGAL "that are not device, mapped or managed memory$w"},
+    [FINDING_DEVICE_TOUCHES_HOST_VARIABLE] =
+        {"error",
+         ILLEGAL "at $p: it is the host's variable, and not device, mapped or managed memory$w"},
+    [FINDING_OTHERS_LOCAL_MEMORY] = {"error", ILLEGAL "of another thread's local memory$w"},
+    [FINDING_CONSTANT_WRITTEN] = {"error",
+                                  ILLEGAL "at $p: a kernel cannot write __constant__ memory$w"},
+    [FINDING_PRIVATE_POINTER_TO_CHILD] =
+        {"error", "a pointer to $t memory is passed to a child kernel, where it means nothing$w"},
+    [FINDING_BARRIER_DIVERGED] =
+        {"error", "a divergent barrier: lanes of one warp reach __syncthreads from two places$w$o"},
+    [FINDING_BARRIER_OPERANDS] =
+        {"error",
+         "barrier $1 for $2 threads: a block has barriers 0 to 15, each for whole warps$w"},
+    [FINDING_BARRIER_COUNTS_DIFFER] =
+        {"error", "threads disagree on how many a barrier is for: $1 here, and $2 before$w"},
+    [FINDING_WARP_PRIMITIVES_DIFFER] =
+        {"error",
+         "lanes of the mask $x are in different warp primitives, and all must call the same$w$o"},
+    [FINDING_WARP_MASKS_DIFFER] =
+        {"error",
+         "two lanes wait for each other in a warp primitive with different masks, $x and $y$w$o"},
+    [FINDING_MASK_LACKS_CALLER] = {"error", "a warp primitive's mask, $x, leaves out its caller$w"},
+    [FINDING_SHUFFLE_WIDTH] = {"error",
+                               "a shuffle's width is $1, and must be a power of two up to 32$w"},
+    [FINDING_DEVICE_CODE_ON_HOST] =
+        {"error",
+         "the host calls what only device code may, such as a barrier or a warp primitive$w"},
+    [FINDING_LAUNCH_REFUSED] = {"error",
+                                "a kernel never ran, and nobody fetched its launch's error"},
+    [FINDING_COPY_OUT_OF_BOUNDS] =
+        {"error", "a copy or memset of $1 bytes at $p is out of bounds: there are $s in all$w"},
+    [FINDING_DESTROYED_HANDLE] = {"error", "$t is used after it was destroyed$w"},
+    [FINDING_TRAP] = {"error", "a trap: $t$w"},
+    [FINDING_SIGNAL] = {"error", "the program died of signal $1 ($n)$w"},
+
+    [FINDING_UNSUPPORTED] = {"skipped", "the simulator does not support $t$w"},
+    [FINDING_NO_KERNEL_RAN] = {"inconclusive", "no kernel ran, so nothing was checked"},
+    [FINDING_CUT_SHORT] = {"inconclusive", "a schedule was cut short, perhaps for lack of memory"},
+    [FINDING_STARVED] = {"inconclusive",
+                         "the budget ran out with threads starved all along ($1 of them). Others "
+                         "kept getting past the place where they wait, and nothing promises that "
+                         "they ever will: use a fair lock, such as a ticket lock$w"},
+    [FINDING_TOO_MANY_STEPS] = {"inconclusive",
+                                TOO_LARGE("it takes over $l million steps, or never ends"),
+                                MOST_STEPS / 1000000},
+    [FINDING_TOO_MANY_THREADS] = {"inconclusive", TOO_LARGE("it starts over $l threads"),
+                                  MOST_THREADS - 1},
+    [FINDING_TOO_MUCH_ALLOCATED] = {"inconclusive", TOO_LARGE("it holds over $l MiB at once"),
+                                    MOST_ALLOCATED_MIB},
+    [FINDING_TOO_MUCH_HISTORY] = {"inconclusive", TOO_LARGE("its history needs over $l MiB"),
+                                  MOST_HISTORY_MIB},
+    [FINDING_TOO_MUCH_STACK] = {"inconclusive", TOO_LARGE("a thread needs over $l KiB of stack"),
+                                MOST_STACK_KIB},
+    [FINDING_TOO_MUCH_TIME] = {"inconclusive",
+                               TOO_LARGE("one schedule computes for over $l s, or never ends"),
+                               MOST_CPU_SECONDS},
+};
+
+const char *verdict_of(enum finding_kind kind)
+{
+    return wordings[kind].verdict;
+}
+
+static void say_whereabouts(FILE *text, const char *lead, const struct party *party)
+{
+    if (!party->site.frames[0])
+        return;
+    fprintf(text, "\n  %s ", lead);
+    say_thread(text, party);
+    say_stack(text, &party->site);
+}
+
+static void say_field(FILE *text, const struct finding *finding, char field)
+{
+    switch (field) {
+    case '1':
+    case '2':
+        fprintf(text, "%" PRIu64, finding->numbers[field - '1']);
+        break;
+    case 'x':
+    case 'y':
+        fprintf(text, "0x%08" PRIx64, finding->numbers[field - 'x']);
+        break;
+    case 'a':
+    case 'b':
+        say_access(text, field == 'a' ? &finding->who : &finding->other);
+        break;
+    case 'l':
+    case 's':
+        fprintf(text, "%" PRIu64,
+                field == 'l' ? wordings[finding->kind].limit : finding->place.bytes);
+        break;
+    case 'p':
+        say_place(text, &finding->place);
+        break;
+    case 'w':
+        say_whereabouts(text, "in", &finding->who);
+        break;
+    case 'o':
+        say_whereabouts(text, "and", &finding->other);
+        break;
+    default:
+        fputs(field == 'n' ? strsignal((int)finding->numbers[0]) : finding->text, text);
+    }
+}
+
+static void say_failed_call(FILE *text, const char *lead, const struct failed_call *failed)
+{
+    static const char *const refusals[] = {
+        [REFUSAL_EMPTY] = "the grid or the block is empty",
+        [REFUSAL_BLOCK_SIZE] = "a block may have 1024 threads, and be 64 deep",
+        [REFUSAL_GRID_SIZE] = "a grid may be 2^31 - 1 blocks wide, and 65535 high and deep",
+        [REFUSAL_LAUNCH_BOUNDS] = "the block is larger than the kernel's __launch_bounds__",
+        [REFUSAL_SHARED_BYTES] =
+            "a kernel gets 48 KiB of dynamic shared memory, or what cudaFuncSetAttribute asked for",
+        [REFUSAL_COOPERATIVE_SIZE] =
+            "its blocks do not all fit at once; --resident says how many do",
+        [REFUSAL_COOPERATIVE_PARENT] = "a cooperative kernel cannot launch others",
+        [REFUSAL_PENDING_LAUNCHES] = "too many launches from the device are pending",
+    };
+    fprintf(text, "\n  %s%s at ", lead, failed->call);
+    say_line(text, &failed->site);
+    fprintf(text, " failed with %s: %s", failed->error,
+            failed->refusal ? refusals[failed->refusal] : failed->meaning);
+}
+
+static void say_failed_calls(FILE *text, const char *lead, const struct report *report)
+{
+    for (const struct failed_call *at = report->failed_calls;
+         at < report->failed_calls + MOST_FAILED_CALLS && at->error; at++)
+        if (memcmp(&at->site, &report->finding.refused.site, sizeof at->site) != 0)
+            say_failed_call(text, lead, at);
+}
+
+static void say_weak_choice(FILE *text, const struct weak_choice *choice, const char *fate,
+                            const char *cure)
+{
+    if (!choice->was_made)
+        return;
+    fputs("\n  in this schedule, the write to ", text);
+    say_place(text, &choice->place);
+    fputs(" at ", text);
+    say_line(text, &choice->write.site);
+    fprintf(text, " %s at ", fate);
+    say_line(text, &choice->access.site);
+    fprintf(text, ": %s", cure);
+}
+
+void say_finding(FILE *text, const struct report *report, unsigned repairs)
+{
+    const struct finding *finding = &report->finding;
+    for (const char *at = wordings[finding->kind].message; *at; at++) {
+        if (*at == '$')
+            say_field(text, finding, *++at);
+        else
+            fputc(*at, text);
+    }
+    const bool is_wrong =
+        finding->kind == FINDING_CALLERS || strcmp(verdict_of(finding->kind), "wrong") == 0;
+    if (finding->kind == FINDING_RACE)
+        say_race_advice(text, finding, repairs);
+    if (finding->kind == FINDING_HANG)
+        say_hang(text, report);
+    if (finding->kind == FINDING_LAUNCH_REFUSED)
+        say_failed_call(text, "", &finding->refused);
+    if (is_wrong || finding->kind == FINDING_HANG)
+        say_weak_choice(text, &report->late_write, "landed late, and undid a later one",
+                        "until a fence or a release, a thread's writes may land in any order");
+    if (is_wrong)
+        say_weak_choice(text, &report->stale_load, "was missed by a later load",
+                        "only a release and an acquire would have ruled that out");
+    say_failed_calls(text, "earlier, ", report);
+}
+
+void say_pass(FILE *text, const struct report *report, unsigned needed_assumptions)
+{
+    static const char *const assumptions[] = {
+        "blocks of an ordinary launch running at the same time; only a cooperative launch promises "
+        "that",
+        "blocks starting in index order",
+        "kernels or copies in different streams running at the same time",
+        "a child kernel running at the same time as its parent or its siblings",
+        "work starting while the host only spins; calling cudaStreamQuery in that loop would "
+        "promise it",
+        "overlapping atomics of different sizes being indivisible",
+    };
+    for (unsigned i = 0; i < sizeof assumptions / sizeof *assumptions; i++)
+        if (needed_assumptions >> i & 1)
+            fprintf(text, "\n  note: it relies on %s", assumptions[i]);
+    for (size_t i = 0; i < 2 && needed_assumptions & ASSUMES_MIXED_SIZES; i++) {
+        fputs(i ? " and " : ", at ", text);
+        say_line(text, &report->mixed_sizes[i].site);
+    }
+    if (needed_assumptions)
+        fputs("\n  Today's GPUs do that, but CUDA does not promise it. --strict takes it away.",
+              text);
+    say_failed_calls(text, "note: ", report);
+}

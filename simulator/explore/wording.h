@@ -1,0 +1,13 @@
+// A report in words and the marks of symbols.h.
+#pragma once
+
+#include "simulator/machine/report.h"
+
+#include <stdio.h>
+
+// Empty for FINDING_CALLERS.
+const char *verdict_of(enum finding_kind kind);
+// `repairs` is as for say_race_advice.
+void say_finding(FILE *text, const struct report *report, unsigned repairs);
+// Its notes, if it has any, each on a new line.
+void say_pass(FILE *text, const struct report *report, unsigned needed_assumptions);

@@ -1,0 +1,155 @@
+#include "simulator/machine/accesses.h"
+
+#include "simulator/machine/budget.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/hangs.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/operations.h"
+#include "simulator/machine/scheduler.h"
+#include "simulator/machine/sites.h"
+#include "simulator/machine/spinning.h"
+
+#include <sys/param.h>
+
+enum { MOST_PLAIN_STREAK = 2048, NULL_PAGE_BYTES = 4096 };
+
+static _Noreturn void refuse(enum finding_kind kind, struct span span)
+{
+    CONCLUDE(kind, .region = span.region, .address = span.address, .numbers = {span.bytes});
+}
+
+static bool is_in_another_stack(uintptr_t address)
+{
+    for (const struct block *block = machine.device.resident; block; block = block->next)
+        for (const struct thread *at = block->threads; at < block->threads + block->size; at++)
+            if (fiber_holds(&at->fiber, address))
+                return true;
+    return false;
+}
+
+bool access_is_tracked(struct span span, enum access_kind kind)
+{
+    const struct thread *thread = machine.current;
+    const struct region *region = span.region;
+    if (!region && span.address < NULL_PAGE_BYTES)
+        refuse(FINDING_NULL, span);
+    if (!region && thread->block)
+        refuse(is_in_another_stack(span.address) ? FINDING_OTHERS_LOCAL_MEMORY
+                                                 : FINDING_DEVICE_TOUCHES_HOST,
+               span);
+    if (!region)
+        return false;
+    if (region->is_freed)
+        refuse(FINDING_FREED, span);
+    if (!region_holds(region, span.address, span.bytes)) {
+        if (region->space == SPACE_EITHER || (region->is_registered && !thread->block))
+            return false; // the C++ library reads whole words
+        refuse(region->space == SPACE_DYNAMIC_SHARED ? FINDING_DYNAMIC_SHARED_TOO_SMALL
+                                                     : FINDING_OUT_OF_BOUNDS,
+               span);
+    }
+    if (thread->actor.side == SIDE_HOST &&
+        (region->space == SPACE_DEVICE || region->space == SPACE_CONSTANT) &&
+        !region->is_open_to_host)
+        refuse(FINDING_HOST_TOUCHES_DEVICE, span);
+    if (thread->block && region->space == SPACE_CONSTANT && kind != ACCESS_READ)
+        refuse(FINDING_CONSTANT_WRITTEN, span);
+    return true;
+}
+
+void access_check_alignment(struct span span, size_t alignment)
+{
+    if (span.address & (alignment - 1))
+        CONCLUDE(FINDING_MISALIGNED, .region = span.region, .address = span.address,
+                 .numbers = {alignment});
+}
+
+struct access access_here(const struct region *region, enum access_kind kind, enum sim_scope scope)
+{
+    const struct actor *actor = &machine.current->actor;
+    return (struct access){{actor->id, actor->time, site_of(machine.current) & MOST_SITES,
+                            .is_copy = actor->side == SIDE_COPY},
+                           kind,
+                           scope,
+                           actor->side,
+                           region->space == SPACE_PINNED};
+}
+
+static unsigned bytes_in_word(size_t offset, size_t end)
+{
+    return ((1U << MIN(end - offset, 4 - offset % 4)) - 1) << offset % 4;
+}
+
+// A replay with repairs stops after the step that raced, so any race that it finds is that one.
+void access_check_races(struct span span, struct access access)
+{
+    struct model *model = &machine.model;
+    const struct actor *actor = &machine.current->actor;
+    const size_t start = region_shadow_offset(span.region, span.address);
+    for (size_t offset = start, end = start + span.bytes; offset < end; offset += 4 - offset % 4) {
+        budget_step();
+        access.epoch.bytes = bytes_in_word(offset, end) & 0xf;
+        struct word *pair = shadow_pair(model, &span.region->shadow, offset);
+        struct access rival;
+        if (race_find(model, pair, offset / 4 % 2, actor, &access, &rival) && !machine.inquest)
+            CONCLUDE(FINDING_RACE, access, rival, .region = span.region,
+                     .address = span.address + offset - start);
+        race_record(model, &pair[offset / 4 % 2], actor, &access);
+    }
+}
+
+void access_count_if_mapped(const struct region *region)
+{
+    if (machine.current->block && region->space == SPACE_PINNED)
+        machine_report()->counts.host_accesses++;
+}
+
+void access_plain(struct span span, enum access_kind kind)
+{
+    struct thread *thread = machine.current;
+    if (span.bytes == 0 || !access_is_tracked(span, kind))
+        return;
+    // Races are found from the clocks, so a plain access is no scheduling point; but a loop that
+    // polls one must not keep the writer out for ever.
+    if (++thread->plain_streak > MOST_PLAIN_STREAK) {
+        thread->plain_streak = 0;
+        thread_give_way();
+    }
+    thread->last_update = NULL;
+    access_check_races(span, access_here(span.region, kind, SIM_THREAD));
+    access_count_if_mapped(span.region);
+    if (kind == ACCESS_READ)
+        return;
+    if (machine.inquest)
+        inquest_see_write(span.region, span.address, span.bytes, site_of(thread));
+    if (span.region->space != SPACE_SHARED && span.region->space != SPACE_DYNAMIC_SHARED)
+        spin_progress();
+}
+
+// That cache may hold anything since the kernel began, whatever the thread has acquired. A write
+// that comes only after the load does no harm.
+void access_read_only(struct span span)
+{
+    access_plain(span, ACCESS_READ);
+    const struct block *block = machine.current->block;
+    if (!block || !span.region || !region_holds(span.region, span.address, span.bytes) ||
+        machine.inquest)
+        return;
+    const struct operation *primary = block->grid->primary;
+    const struct actor at_start = {.id = MOST_THREADS,
+                                   .side = SIDE_DEVICE,
+                                   .clock = primary && primary->is_finished
+                                                ? clock_join(&machine.model.arena, primary->clock,
+                                                             block->grid->task.running->clock)
+                                                : block->grid->task.running->clock};
+    struct access load = access_here(span.region, ACCESS_READ, SIM_THREAD);
+    const size_t start = region_shadow_offset(span.region, span.address);
+    for (size_t offset = start, end = start + span.bytes; offset < end; offset += 4 - offset % 4) {
+        load.epoch.bytes = bytes_in_word(offset, end) & 0xf;
+        struct access write;
+        if (race_find(&machine.model, shadow_pair(&machine.model, &span.region->shadow, offset),
+                      offset / 4 % 2, &at_start, &load, &write))
+            CONCLUDE(FINDING_READ_ONLY_WRITTEN, load, write, .region = span.region,
+                     .address = span.address + offset - start);
+    }
+}

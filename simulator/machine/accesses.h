@@ -1,0 +1,24 @@
+// Plain accesses, and the checks that every access gets. The front end makes the access itself,
+// afterwards. It tells the machine nothing of memory that only one thread can reach.
+#pragma once
+
+#include "simulator/machine/state.h"
+
+// Bytes in a region, which is NULL for the host's own memory.
+struct span {
+    struct region *region;
+    uintptr_t address;
+    size_t bytes;
+};
+
+void access_plain(struct span span, enum access_kind kind);
+// A load through the non-coherent cache, as by __ldg.
+void access_read_only(struct span span);
+
+// Concludes unless the running thread may make this access. False if it needs no more checking.
+bool access_is_tracked(struct span span, enum access_kind kind);
+void access_check_alignment(struct span span, size_t alignment);
+// The running thread's access, for a word whose bytes are still to be filled in.
+struct access access_here(const struct region *region, enum access_kind kind, enum sim_scope scope);
+void access_check_races(struct span span, struct access access);
+void access_count_if_mapped(const struct region *region);

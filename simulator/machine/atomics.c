@@ -1,0 +1,353 @@
+#include "simulator/machine/atomics.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/machine/hangs.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/scheduler.h"
+#include "simulator/machine/sites.h"
+#include "simulator/machine/spinning.h"
+
+static struct model *const model = &machine.model;
+
+uint64_t span_read(struct span span)
+{
+    switch (span.bytes) {
+    case 1:
+        return *(const uint8_t *)span.address;
+    case 2:
+        return *(const uint16_t *)span.address;
+    case 4:
+        return *(const uint32_t *)span.address;
+    default:
+        return *(const uint64_t *)span.address;
+    }
+}
+
+void span_write(struct span span, uint64_t value)
+{
+    if (span.bytes == 1)
+        *(uint8_t *)span.address = (uint8_t)value;
+    else if (span.bytes == 2)
+        *(uint16_t *)span.address = (uint16_t)value;
+    else if (span.bytes == 4)
+        *(uint32_t *)span.address = (uint32_t)value;
+    else
+        *(uint64_t *)span.address = value;
+}
+
+static struct word *pair_at(struct span span)
+{
+    return shadow_pair(model, &span.region->shadow,
+                       region_shadow_offset(span.region, span.address));
+}
+
+// It lasts until the next scheduling point.
+static struct location *locate(struct span span)
+{
+    struct location *location = word_location(model, &pair_at(span)[span.address / 4 % 2],
+                                              span.address % 8, (unsigned)span.bytes);
+    location_refresh(model, location, span_read(span));
+    return location;
+}
+
+static struct party writer_of(const struct store *store)
+{
+    return party_at(store->writer.actor, store->writer.site);
+}
+
+// PTX promises nothing of atomics that overlap only in part, and they pass on no release.
+static void meet_other_size(struct atomic atomic, const struct store *store)
+{
+    struct actor *actor = &machine.current->actor;
+    if (model->repairs & REPAIR_SIZES)
+        order_read(model, actor, store->message, atomic.order, atomic.scope);
+    struct report *report = machine_report();
+    if (report->suspected & ASSUMES_MIXED_SIZES || !store->writer.bytes || store->writer.is_copy ||
+        actor->side == SIDE_COPY ||
+        happens_before(model, store->writer.actor, store->writer.time, actor) || model->repairs)
+        return;
+    if (machine.settings.withheld & ASSUMES_MIXED_SIZES)
+        CONCLUDE(FINDING_MIXED_SIZES, .other.epoch = store->writer, .region = atomic.span.region,
+                 .address = atomic.span.address);
+    report->suspected |= ASSUMES_MIXED_SIZES;
+    report->mixed_sizes[0] = writer_of(store);
+    report->mixed_sizes[1] = party_of(machine.current);
+}
+
+static void check_sizes(struct atomic atomic, const struct location *own)
+{
+    const struct word *pair = pair_at(atomic.span);
+    for (size_t i = 0; i < 2; i++)
+        for (const struct location *at = word_locations(&pair[i]); at; at = at->next)
+            if (at != own && at->offset < own->offset + own->bytes &&
+                own->offset < at->offset + at->bytes)
+                meet_other_size(atomic, at->newest);
+}
+
+static struct epoch check(struct atomic atomic, const struct location *location,
+                          enum access_kind kind)
+{
+    check_sizes(atomic, location);
+    model->strong_writes += kind != ACCESS_READ;
+    struct access access = access_here(atomic.span.region, kind, atomic.scope);
+    access_check_races(atomic.span, access);
+    access.epoch.bytes = 0xf;
+    return access.epoch;
+}
+
+static void fence(int order, enum sim_scope scope)
+{
+    // The order among such fences is itself something that a schedule chooses.
+    if (order == __ATOMIC_SEQ_CST)
+        thread_yield();
+    order_fence(model, &machine.current->actor, order, scope);
+}
+
+void atomic_fence(int order, enum sim_scope scope)
+{
+    machine_report()->counts.fences += machine.current->block != NULL;
+    fence(order, scope);
+}
+
+static bool begin(struct atomic atomic, enum access_kind kind)
+{
+    machine.current->last_update = NULL;
+    if (!access_is_tracked(atomic.span, kind))
+        return false;
+    access_check_alignment(atomic.span, atomic.span.bytes);
+    if (atomic.order == __ATOMIC_SEQ_CST)
+        fence(__ATOMIC_SEQ_CST, atomic.scope);
+    return true;
+}
+
+static bool is_same_poll(struct poll poll, struct span span)
+{
+    return poll.region == span.region && poll.address == span.address;
+}
+
+static void poll(struct span span, bool in_vain)
+{
+    struct spin *spin = &machine.current->spin;
+    spin->site = site_of(machine.current);
+    if (in_vain && !is_same_poll(spin->polled[0], span) && !is_same_poll(spin->polled[1], span)) {
+        // The first is most likely what it waits for, and the next a flag that says to give up.
+        bool is_first = !spin->polled[0].region;
+        spin->polled[!is_first] = (struct poll){span.region, span.address, (uint32_t)span.bytes};
+        spin->polled_site = is_first ? spin->site : spin->polled_site;
+    } else if (!in_vain) {
+        spin->polled[0].region = spin->polled[1].region = NULL;
+    }
+    spin_poll(subject_at(span.region, span.address), in_vain);
+}
+
+static uint8_t weakness_wanted(uint8_t most)
+{
+    uint8_t wanted = 0;
+    while (wanted < most && machine_random(8) < machine.scheduler.policy.weak_in_eight)
+        wanted++;
+    return wanted;
+}
+
+// A replay follows the tape: its repairs change what is allowed, and the schedule must not move.
+static uint8_t taped(uint8_t choice)
+{
+    uint8_t *place = &machine.schedule->tape[machine.tape_position++];
+    return model->repairs ? *place : (*place = choice);
+}
+
+static struct store *choose_store(struct store *newest)
+{
+    uint8_t wanted = newest->older ? weakness_wanted(MOST_STALENESS) : 0;
+    if (wanted == 0)
+        return newest;
+    uint8_t age = 0;
+    for (const struct store *at = newest;
+         age < wanted && store_can_be_missed(model, at, &machine.current->actor); at = at->older)
+        age++;
+    for (age = taped(age); age > 0; age--)
+        newest = newest->older;
+    return newest;
+}
+
+static void read_store(struct atomic atomic, const struct location *location, struct store *store)
+{
+    struct thread *thread = machine.current;
+    const enum space space = atomic.span.region->space;
+    // A read is a poll unless it brings this thread something new from another.
+    if (store->writer.bytes && !store_was_seen(store, &thread->actor))
+        access_count_if_mapped(atomic.span.region);
+    else if (thread->block && space != SPACE_SHARED && space != SPACE_DYNAMIC_SHARED)
+        machine_report()->counts.polls++;
+    order_read(model, &thread->actor, store->message, atomic.order, atomic.scope);
+    check(atomic, location, ACCESS_READ);
+    store_mark_seen(model, store, &thread->actor);
+}
+
+uint64_t atomic_load_value(struct atomic atomic)
+{
+    if (!begin(atomic, ACCESS_READ))
+        return span_read(atomic.span);
+    const struct actor *actor = &machine.current->actor;
+    poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
+    const struct location *location = locate(atomic.span);
+    struct store *store = choose_store(location->newest);
+    read_store(atomic, location, store);
+    if (store != location->newest) {
+        spin_look_again();
+        machine.stale_load =
+            (struct stale_load){atomic.span.region, atomic.span.address, actor->id,
+                                machine.current->spin.site, location->newest->writer};
+    } else if (machine.stale_load.reader == actor->id &&
+               machine.stale_load.address == atomic.span.address) {
+        machine.stale_load.region = NULL;
+    }
+    return store->value;
+}
+
+// Whether this write lands before the newest, which is still in flight.
+static bool overtakes(const struct location *location)
+{
+    const struct actor *actor = &machine.current->actor;
+    return location->newest->late_effect != NEVER_LATE && actor->side == SIDE_DEVICE &&
+           weakness_wanted(1) && taped(store_can_be_overtaken(model, location->newest, actor));
+}
+
+// Returns the new store, if that is the newest.
+static struct store *commit(struct atomic atomic, struct location *location, struct write write,
+                            bool lands_first)
+{
+    struct thread *thread = machine.current;
+    const struct span span = atomic.span;
+    const uint64_t before = location->newest->value;
+    write.released = order_write(model, &thread->actor, atomic.order, atomic.scope);
+    if (lands_first && location->newest->late_effect == LATE_OVERWRITE && write.value != before &&
+        !machine.inquest)
+        machine_report()->late_write = (struct weak_choice){
+            true, place_in(span.region, span.address),
+            party_at(write.epoch.actor, write.epoch.site), writer_of(location->newest)};
+    if (lands_first)
+        location_overtake(model, location, &thread->actor, write);
+    else
+        location_write(model, location, &thread->actor, write);
+    span_write(span, location->newest->value);
+    access_count_if_mapped(span.region);
+    machine_report()->counts.fences += thread->block && order_releases(atomic.order);
+    if (location->newest->value == before && !lands_first)
+        return NULL;
+    if (machine.inquest)
+        inquest_see_write(span.region, span.address, span.bytes, write.epoch.site);
+    spin_changed(subject_at(span.region, span.address));
+    return lands_first ? NULL : location->newest;
+}
+
+bool atomic_begin_store(struct atomic atomic)
+{
+    if (!begin(atomic, ACCESS_WRITE))
+        return false;
+    thread_yield();
+    machine.begun_store.location = locate(atomic.span);
+    machine.begun_store.epoch = check(atomic, machine.begun_store.location, ACCESS_WRITE);
+    return true;
+}
+
+void atomic_end_store(struct atomic atomic, uint64_t value)
+{
+    struct location *location = machine.begun_store.location;
+    struct store *store = commit(atomic, location, (struct write){machine.begun_store.epoch, value},
+                                 overtakes(location));
+    if (store)
+        store->late_effect = LATE_OVERWRITE;
+}
+
+void atomic_store_value(struct atomic atomic, uint64_t value)
+{
+    if (atomic_begin_store(atomic))
+        atomic_end_store(atomic, value);
+    else
+        span_write(atomic.span, value);
+}
+
+static uint64_t changed(struct atomic atomic, struct update update, uint64_t old)
+{
+    return update.change(old, update.context) & UINT64_MAX >> (64 - 8 * atomic.span.bytes);
+}
+
+static bool would_change(struct atomic atomic, struct update update)
+{
+    const uint64_t value = span_read(atomic.span);
+    return changed(atomic, update, value) != value;
+}
+
+// How long a sleep lasts is the schedule's choice. This one lasts until the lock has been taken
+// again, if anyone is there to take it.
+static void oversleep(struct atomic atomic, struct update update)
+{
+    while (would_change(atomic, update) &&
+           spin_linger(subject_at(atomic.span.region, atomic.span.address)))
+        continue;
+}
+
+// It counts as a read, though one that may release.
+static void update_idly(struct atomic atomic, const struct location *location, struct store *store)
+{
+    struct thread *thread = machine.current;
+    thread->spin.failed_at = atomic.span.address;
+    read_store(atomic, location, store);
+    const struct message *released =
+        order_releases(atomic.order)
+            ? order_write(model, &thread->actor, atomic.order, atomic.scope)
+            : NULL;
+    store->message = order_merge(model, store->message, released);
+    if (store != location->newest) {
+        location->newest->message = order_merge(model, location->newest->message, released);
+        spin_look_again();
+    }
+}
+
+static void await_turn(struct atomic atomic, struct update update)
+{
+    struct thread *thread = machine.current;
+    const bool oversleeps = machine.scheduler.policy.starves_sleepers &&
+                            thread->spin.has_backed_off &&
+                            thread->spin.failed_at == atomic.span.address;
+    thread->spin.has_backed_off = false;
+    thread->spin.failed_at = 0;
+    poll(atomic.span, !would_change(atomic, update) &&
+                          store_was_seen(locate(atomic.span)->newest, &thread->actor));
+    if (oversleeps)
+        oversleep(atomic, update);
+}
+
+uint64_t atomic_update(struct atomic atomic, struct update update)
+{
+    struct thread *thread = machine.current;
+    if (!begin(atomic, ACCESS_UPDATE)) {
+        const uint64_t old = span_read(atomic.span);
+        span_write(atomic.span, changed(atomic, update, old));
+        return old;
+    }
+    await_turn(atomic, update);
+    struct location *location = locate(atomic.span);
+    const bool lands_first = overtakes(location);
+    struct store *store = lands_first ? location->newest->older : location->newest;
+    const uint64_t old = store->value;
+    const uint64_t value = changed(atomic, update, old);
+    if (value == old) {
+        update_idly((struct atomic){atomic.span, update.idle_order, atomic.scope}, location, store);
+        return old;
+    }
+    order_read(model, &thread->actor, store->message, atomic.order, atomic.scope);
+    const struct write write = {check(atomic, location, ACCESS_UPDATE), value, .is_update = true};
+    thread->last_update = commit(atomic, location, write, lands_first);
+    thread->last_update_effect = update.late_effect;
+    machine_report()->counts.atomic_updates += thread->block != NULL;
+    return old;
+}
+
+void atomic_result_unused(void)
+{
+    struct thread *thread = machine.current;
+    if (thread->last_update)
+        thread->last_update->late_effect = thread->last_update_effect;
+    thread->last_update = NULL;
+}

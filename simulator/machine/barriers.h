@@ -1,0 +1,21 @@
+// A block's barriers. As in hardware, a warp arrives once all of its live lanes have, and a thread
+// that has ended is not waited for.
+#pragma once
+
+#include "simulator/machine/state.h"
+
+struct barrier_call {
+    uint32_t id;
+    uint32_t threads; // 0 for the whole block
+    bool is_aligned;  // the lanes of a warp must all make this very call, as with __syncthreads
+    bool only_arrives;
+    bool vote;
+};
+
+// Returns how many threads voted.
+uint32_t barrier_call(struct barrier_call call);
+// The thread is no longer among its warp's live lanes.
+void barrier_thread_exited(const struct thread *thread);
+// Gives each of these threads what all of them have done. `lanes` has a mask for each warp.
+void threads_synchronize(struct thread *threads, const uint32_t *lanes, uint32_t warps,
+                         struct clock clock);

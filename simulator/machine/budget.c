@@ -1,0 +1,30 @@
+#include "simulator/machine/budget.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/machine/sites.h"
+
+// It has waited at one site for most of the run, while others went on getting past that site.
+static bool is_starved(const struct thread *thread)
+{
+    const struct spin *spin = &thread->spin;
+    return thread->state != THREAD_DONE && spin->site && spin->progress_at < machine.steps / 2 &&
+           machine.sites.entries[spin->site - 1].passed_at > machine.steps / 10 * 9;
+}
+
+void budget_exceeded(enum finding_kind limit)
+{
+    machine.program_runs = false;
+    const struct thread *starved = NULL;
+    uint64_t count = 0;
+    for (const struct block *block = machine.device.resident; block; block = block->next) {
+        for (const struct thread *at = block->threads; at < block->threads + block->size; at++) {
+            if (is_starved(at) &&
+                (count++ == 0 || at->spin.progress_at <= starved->spin.progress_at))
+                starved = at;
+        }
+    }
+    if (starved)
+        CONCLUDE(FINDING_STARVED, {{starved->actor.id, .site = starved->spin.site & MOST_SITES}},
+                 .numbers = {count});
+    CONCLUDE(limit);
+}

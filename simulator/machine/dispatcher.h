@@ -1,0 +1,14 @@
+// Decides when kernels and copies start, once their streams allow it. By default they start as on
+// today's GPUs; with an assumption withheld, only as CUDA promises.
+#pragma once
+
+#include "simulator/machine/operations.h"
+
+// For a task whose `grid` and `dispatch` are set. The caller says what task->running follows, and
+// submits it.
+void task_open(struct task *task, uint64_t actors, struct task_origin origin);
+void task_end(struct task *task, struct clock clock);
+// There may be room for more.
+void dispatcher_wake(void);
+// The host has asked after its work.
+void dispatcher_prompt(void);

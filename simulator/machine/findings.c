@@ -1,0 +1,115 @@
+#include "simulator/machine/findings.h"
+
+#include "simulator/machine/sites.h"
+
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+struct task *task_of_actor(uint32_t actor)
+{
+    const struct device *device = &machine.device;
+    if (actor == machine.host.actor.id)
+        return NULL;
+    uint32_t low = 0;
+    for (uint32_t high = device->task_count; high - low > 1;) {
+        uint32_t middle = (low + high) / 2;
+        if (device->tasks[middle]->first_actor <= actor)
+            low = middle;
+        else
+            high = middle;
+    }
+    return device->tasks[low];
+}
+
+struct party party_at(uint32_t actor, uint32_t site)
+{
+    struct party party = {.side = SIDE_HOST, .site = site_numbered(site)};
+    const struct task *task = task_of_actor(actor);
+    if (!task)
+        return party;
+    party.side = task->grid ? SIDE_DEVICE : SIDE_COPY;
+    party.task = task->number;
+    party.parent = task->parent ? task->parent->number : 0;
+    party.stream = task->origin.stream;
+    party.stream_kind = task->origin.stream_kind;
+    const struct grid *grid = task->grid;
+    if (grid) {
+        party.launch = grid->number;
+        party.is_programmatic = grid->primary;
+        party.blocks = grid->launch.blocks;
+        party.threads = grid->launch.threads;
+        party.block = (actor - task->first_actor) / grid->block_size;
+        party.rank = (actor - task->first_actor) % grid->block_size;
+    }
+    return party;
+}
+
+// It takes no memory, which may be what has run out.
+struct party party_of(const struct thread *thread)
+{
+    if (thread->actor.side == SIDE_COPY)
+        return party_at(thread->actor.id, thread->task->origin.site);
+    struct party party = party_at(thread->actor.id, 0);
+    if (thread->front_end)
+        thread->front_end->trace(thread, &party.site);
+    return party;
+}
+
+static struct party party_of_access(const struct access *access)
+{
+    struct party party = party_at(access->epoch.actor, access->epoch.site);
+    party.kind = access->kind;
+    party.scope = access->scope;
+    return party;
+}
+
+struct place place_in(const struct region *region, uintptr_t address)
+{
+    if (!region)
+        return (struct place){SPACE_PAGEABLE};
+    struct place place = {region->space, region->symbol, (int64_t)(address - region->start),
+                          region->bytes, .allocated = site_numbered(region->site)};
+    snprintf(place.name, sizeof place.name, "%s", region->name ? region->name : "");
+    return place;
+}
+
+struct access standing(const struct thread *thread)
+{
+    return (struct access){{thread->actor.id, .site = site_of(thread) & MOST_SITES}};
+}
+
+void finding_record(const struct fault *fault)
+{
+    machine.program_runs = false;
+    struct report *report = machine_report();
+    if (report->concluded)
+        return;
+    struct finding *finding = &report->finding;
+    *finding = (struct finding){fault->kind,
+                                .other = party_of_access(&fault->other),
+                                place_in(fault->region, fault->address),
+                                {fault->numbers[0], fault->numbers[1]}};
+    if (machine.current)
+        finding->who =
+            fault->who.epoch.site ? party_of_access(&fault->who) : party_of(machine.current);
+    if (fault->refused)
+        finding->refused = *fault->refused;
+    snprintf(finding->text, sizeof finding->text, "%s", fault->text ? fault->text : "");
+    const struct stale_load *stale = &machine.stale_load;
+    if (stale->region && stale->missed.bytes)
+        report->stale_load = (struct weak_choice){
+            true, place_in(stale->region, stale->address), party_at(stale->reader, stale->site),
+            party_at(stale->missed.actor, stale->missed.site)};
+    report->steps = machine.steps;
+    report->concluded = true;
+    fflush(NULL);
+}
+
+void conclude(const struct fault *fault)
+{
+    finding_record(fault);
+    // Not _exit, which a front end may have taken over.
+    syscall(SYS_exit_group, 0);
+    __builtin_unreachable();
+}

@@ -1,0 +1,178 @@
+#include "simulator/machine/grids.h"
+
+#include "simulator/machine/barriers.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/scheduler.h"
+#include "simulator/machine/spinning.h"
+#include "simulator/machine/warps.h"
+
+#include <sys/param.h>
+
+static struct device *const device = &machine.device;
+
+void block_trigger(struct block *block)
+{
+    struct grid *grid = block->grid;
+    if (!block->has_triggered && ++grid->triggered == grid->block_count) {
+        grid->trigger->clock = grid->task.running->clock;
+        operation_submit(grid->trigger);
+    }
+    block->has_triggered = true;
+}
+
+static void end_grid(struct grid *grid)
+{
+    const uint32_t first = grid->task.first_actor;
+    operation_follow(grid->complete, grid->last_tail);
+    operation_submit(grid->complete);
+    operation_submit(grid->family);
+    task_end(&grid->task, clock_raise(&machine.model.arena, grid->learned, first,
+                                      first + grid->block_count * grid->block_size, END_OF_TIME));
+}
+
+static size_t warps_bytes(uint32_t threads)
+{
+    return howmany(threads, WARP_LANES) * sizeof(struct warp);
+}
+
+static void free_block(struct block *block)
+{
+    group_close(&block->group, block->size);
+    machine_give_back(block->threads, block->size * sizeof(struct thread));
+    machine_give_back(block->warps, warps_bytes(block->size));
+    machine_give_back(block, sizeof *block);
+}
+
+static void end_block(struct block *block)
+{
+    struct grid *grid = block->grid;
+    for (const struct thread *at = block->threads; at < block->threads + block->size; at++)
+        if (at == block->threads || at->actor.clock.root != at[-1].actor.clock.root ||
+            at->actor.clock.fence > grid->learned.fence)
+            grid->learned = clock_join(&machine.model.arena, grid->learned, at->actor.clock);
+    block_trigger(block);
+    grid->launch.front_end->end_block(block);
+    *block->link = block->next;
+    if (block->next)
+        block->next->link = block->link;
+    device->resident_count--;
+    // The running thread is part of this block, so it is the one before that goes.
+    if (device->ended)
+        free_block(device->ended);
+    device->ended = block;
+    dispatcher_wake();
+    if (++grid->ended == grid->block_count)
+        end_grid(grid);
+}
+
+static void run_kernel(void)
+{
+    struct thread *thread = machine.current;
+    struct block *block = thread->block;
+    block->grid->launch.run(&block->grid->launch);
+    if (thread->unfetched_launch)
+        CONCLUDE(FINDING_LAUNCH_REFUSED, .refused = thread->unfetched_launch);
+    thread->state = THREAD_DONE;
+    spin_progress();
+    struct warp *warp = warp_of(thread);
+    warp->live &= ~(1U << lane_of(thread));
+    block->live_warps -= !warp->live;
+    barrier_thread_exited(thread);
+    warp_thread_exited(thread);
+    if (block->live_warps == 0)
+        end_block(block);
+}
+
+static void dispatch_block(struct grid *grid)
+{
+    const uint32_t index =
+        grid->block_order ? grid->block_order[grid->dispatched] : grid->dispatched;
+    const uint32_t size = grid->block_size;
+    const uint32_t first = grid->task.first_actor + index * size;
+    struct block *block = MACHINE_NEW(struct block);
+    block->grid = grid;
+    block->index = index;
+    block->size = size;
+    block->live_warps = howmany(size, WARP_LANES);
+    block->threads = machine_take(size * sizeof(struct thread));
+    block->warps = machine_take(warps_bytes(size));
+    group_open(&block->group, size);
+    for (uint32_t rank = 0; rank < size; rank++) {
+        struct thread *thread = &block->threads[rank];
+        thread->actor.id = first + rank;
+        thread->actor.block = first;
+        thread->actor.block_end = first + size;
+        thread->actor.side = SIDE_DEVICE;
+        thread->actor.clock = grid->task.running->clock;
+        thread->actor.block_fences = &block->fences;
+        thread->front_end = grid->launch.front_end;
+        thread->task = &grid->task;
+        thread->block = block;
+        thread->rank = rank;
+        thread->group = &block->group;
+        thread->state = THREAD_BLOCKED;
+        thread->body = run_kernel;
+        thread->spin.progress_at = machine.steps;
+        warp_of(thread)->live |= 1U << lane_of(thread);
+        thread_wake(thread);
+    }
+    block->link = &device->resident;
+    block->next = device->resident;
+    if (block->next)
+        block->next->link = &block->next;
+    device->resident = block;
+    device->resident_count++;
+    device->has_run_kernel = true;
+    grid->dispatched++;
+}
+
+// A cooperative grid goes on the device whole or not at all.
+static enum dispatched dispatch_grid(struct task *task)
+{
+    struct grid *grid = task->grid;
+    const uint32_t count = grid->launch.is_cooperative ? grid->block_count : 1;
+    if (device->resident_count + count > machine.settings.resident_blocks ||
+        (machine.settings.withheld & ASSUMES_BLOCKS_TOGETHER && grid->dispatched > grid->ended))
+        return DISPATCHED_NOTHING;
+    for (uint32_t i = 0; i < count; i++)
+        dispatch_block(grid);
+    return grid->dispatched == grid->block_count ? DISPATCHED_ALL : DISPATCHED_SOME;
+}
+
+static uint32_t *shuffled(uint32_t count)
+{
+    uint32_t *order = machine_take(count * sizeof *order);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = machine_random(i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    return order;
+}
+
+struct grid *grid_new(const struct launch *launch, struct task_origin origin)
+{
+    const uint64_t blocks = (uint64_t)launch->blocks.x * launch->blocks.y * launch->blocks.z;
+    struct grid *grid = MACHINE_NEW(struct grid);
+    *grid = (struct grid){.task = {.grid = grid, .dispatch = dispatch_grid},
+                          .launch = *launch,
+                          .number = ++device->launch_count,
+                          .block_count = (uint32_t)MIN(blocks, UINT32_MAX),
+                          .block_size = launch->threads.x * launch->threads.y * launch->threads.z,
+                          .trigger = operation_new(NULL, NULL),
+                          .family = operation_new(NULL, NULL),
+                          .complete = operation_new(NULL, NULL)};
+    task_open(&grid->task, (uint64_t)grid->block_count * grid->block_size, origin);
+    operation_follow(grid->family, grid->task.running);
+    operation_follow(grid->complete, grid->family);
+    if (machine.settings.withheld & ASSUMES_BLOCK_ORDER)
+        grid->block_order = shuffled(grid->block_count);
+    if (launch->is_cooperative) {
+        struct region *counter = memory_allocate(sizeof *grid->counter, SPACE_DEVICE);
+        counter->name = "grid.sync's counter";
+        grid->counter = (uint32_t *)counter->start;
+        *grid->counter = 0;
+    }
+    return grid;
+}

@@ -1,0 +1,8 @@
+// Kernels: their blocks wait for room on the device, and run.
+#pragma once
+
+#include "simulator/machine/dispatcher.h"
+
+// The caller says what grid->task.running follows, and submits it.
+struct grid *grid_new(const struct launch *launch, struct task_origin origin);
+void block_trigger(struct block *block);

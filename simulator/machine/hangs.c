@@ -1,0 +1,229 @@
+#include "simulator/machine/hangs.h"
+
+#include "simulator/machine/dispatcher.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/scheduler.h"
+#include "simulator/machine/sites.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum { INQUEST_STEPS = 4000000, INQUEST_BLOCKS = 1024, MOST_HOST_RELEASES = 4 };
+
+struct inquest {
+    struct suspect {
+        struct poll polled[2];
+        bool is_own_affair; // its own kernel has been writing it, so no other is what it waits for
+    } suspects[MOST_KINDS_OF_WAIT];
+    enum obstacle lifted;
+    uint32_t task_count; // at the hang, as are these
+    struct task_at_hang {
+        enum task_state state;
+        bool was_loading;
+    } * tasks;
+};
+
+static const struct store *newest_store(struct poll poll)
+{
+    size_t offset = region_shadow_offset(poll.region, poll.address);
+    const struct word *pair = shadow_pair(&machine.model, &poll.region->shadow, offset);
+    for (const struct location *at = word_locations(&pair[offset / 4 % 2]); at; at = at->next)
+        if (at->offset == offset % 8 && at->bytes == poll.bytes)
+            return at->newest;
+    return NULL;
+}
+
+static bool has_ended(uint32_t actor)
+{
+    for (const struct block *block = machine.device.resident; block; block = block->next)
+        if (actor - block->threads->actor.id < block->size)
+            return block->threads[actor - block->threads->actor.id].state == THREAD_DONE;
+    return actor != machine.host.actor.id || machine.host.wait == WAIT_EXIT;
+}
+
+static void describe_poll(const struct thread *thread, struct waiters *waiters,
+                          struct suspect *suspect)
+{
+    const struct poll poll = thread->spin.polled[0];
+    const struct store *store = newest_store(poll);
+    memcpy(suspect->polled, thread->spin.polled, sizeof suspect->polled);
+    waiters->wait = WAIT_POLL;
+    waiters->polled = place_in(poll.region, poll.address);
+    waiters->value = store ? store->value : 0;
+    if (store && store->writer.bytes) {
+        waiters->has_writer = true;
+        waiters->writer = party_at(store->writer.actor, store->writer.site);
+        waiters->writer_has_ended = has_ended(store->writer.actor);
+        suspect->is_own_affair = thread->task && task_of_actor(store->writer.actor) == thread->task;
+    }
+}
+
+static void describe_barrier(const struct thread *thread, struct waiters *waiters)
+{
+    const struct block *block = thread->block;
+    waiters->barrier = thread->rendezvous.operand;
+    waiters->expected = thread->rendezvous.mask;
+    for (uint32_t warp = 0; warp < howmany(block->size, WARP_LANES); warp++) {
+        waiters->arrived +=
+            (uint32_t)__builtin_popcount(block->warps[warp].at_barrier[waiters->barrier]);
+        waiters->expected +=
+            thread->rendezvous.mask ? 0 : (uint32_t)__builtin_popcount(block->warps[warp].live);
+    }
+}
+
+// A thread that polls with a backoff counts at its poll, though it may be asleep.
+static void add_waiter(const struct thread *thread, enum thread_state state,
+                       struct inquest *inquest)
+{
+    if (thread->state != state)
+        return;
+    const bool polls = state == THREAD_PARKED && thread->spin.polled[0].region;
+    const struct party party =
+        party_at(thread->actor.id, polls ? thread->spin.polled_site : site_of(thread));
+    for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++) {
+        struct waiters *waiters = &machine_report()->waiters[i];
+        if (waiters->count && memcmp(&waiters->example.site, &party.site, sizeof party.site) != 0)
+            continue;
+        if (waiters->count++ > 0)
+            return;
+        waiters->example = party;
+        waiters->wait = thread->wait == WAIT_POLL ? WAIT_CHANGE : thread->wait;
+        waiters->call = thread->call;
+        if (polls)
+            describe_poll(thread, waiters, &inquest->suspects[i]);
+        else if (thread->wait == WAIT_BARRIER)
+            describe_barrier(thread, waiters);
+        return;
+    }
+}
+
+static void add_waiters(enum thread_state state, struct inquest *inquest)
+{
+    for (const struct block *block = machine.device.resident; block; block = block->next)
+        for (const struct thread *at = block->threads; at < block->threads + block->size; at++)
+            add_waiter(at, state, inquest);
+    add_waiter(&machine.host, state, inquest);
+}
+
+static struct inquest *record_hang(void)
+{
+    const struct device *device = &machine.device;
+    struct inquest *inquest = MACHINE_NEW(struct inquest);
+    // Those who spin are the cause, and the rest wait for them.
+    add_waiters(THREAD_PARKED, inquest);
+    add_waiters(THREAD_BLOCKED, inquest);
+    inquest->task_count = device->task_count;
+    inquest->tasks = machine_take(device->task_count * sizeof *inquest->tasks);
+    for (uint32_t i = 0; i < device->task_count; i++) {
+        const struct task *task = device->tasks[i];
+        inquest->tasks[i] =
+            (struct task_at_hang){task->state, task->loading && !task->loading->is_finished &&
+                                                   task->running->obstacles == 1};
+        if (task->grid && task->state != TASK_QUEUED)
+            machine_report()->absent_blocks += task->grid->block_count - task->grid->dispatched;
+    }
+    bool is_full = device->resident_count == machine.settings.resident_blocks;
+    finding_record(
+        &(struct fault){FINDING_HANG, .numbers = {machine.settings.resident_blocks, is_full}});
+    return inquest;
+}
+
+static enum obstacle obstacle_of_writer(const struct inquest *inquest)
+{
+    const struct task *task = machine.current->task;
+    while (task && task->number > inquest->task_count && task->parent)
+        task = task->parent;
+    if (inquest->lifted == OBSTACLE_QUEUED && task && task->number <= inquest->task_count &&
+        inquest->tasks[task->number - 1].was_loading)
+        return OBSTACLE_LAZY_LOADING;
+    return inquest->lifted;
+}
+
+void inquest_see_write(const struct region *region, uintptr_t address, size_t bytes, uint32_t site)
+{
+    const struct inquest *inquest = machine.inquest;
+    bool is_open = false;
+    for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++) {
+        struct waiters *waiters = &machine_report()->waiters[i];
+        const struct suspect *suspect = &inquest->suspects[i];
+        if (waiters->wait != WAIT_POLL || waiters->obstacle > OBSTACLE_NO_WRITER)
+            continue;
+        for (const struct poll *poll = suspect->polled; poll < suspect->polled + 2; poll++) {
+            if (poll->region == region && address < poll->address + poll->bytes &&
+                poll->address < address + bytes &&
+                (inquest->lifted < OBSTACLE_QUEUED || !suspect->is_own_affair)) {
+                waiters->obstacle = obstacle_of_writer(inquest);
+                waiters->has_writer = true;
+                waiters->writer = party_at(machine.current->actor.id, site);
+            }
+        }
+        is_open |= waiters->obstacle <= OBSTACLE_NO_WRITER;
+    }
+    if (!is_open)
+        CONCLUDE(FINDING_HANG);
+}
+
+static void run_until_stall(enum obstacle lifted)
+{
+    machine.inquest->lifted = lifted;
+    dispatcher_wake();
+    thread_block(WAIT_NONE);
+}
+
+static bool force_queued_tasks(void)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < machine.device.task_count; i++) {
+        if (machine.device.tasks[i]->state == TASK_QUEUED) {
+            operation_force(machine.device.tasks[i]->running);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void hang_investigate(void)
+{
+    struct inquest *inquest = record_hang();
+    struct report *report = machine_report();
+    if (!machine.settings.explains_hangs || report->waiters[0].wait != WAIT_POLL)
+        CONCLUDE(FINDING_HANG);
+    machine.inquest = inquest;
+    machine.settings.most_steps = machine.steps + INQUEST_STEPS;
+    machine.scheduler.policy.weak_in_eight = 0;
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+
+    if (machine.settings.withheld & ~(unsigned)(ASSUMES_BLOCK_ORDER | ASSUMES_MIXED_SIZES) &&
+        machine.device.ready_count) {
+        machine.settings.withheld = 0;
+        run_until_stall(OBSTACLE_NOT_STARTED);
+    }
+    machine.settings.resident_blocks += INQUEST_BLOCKS;
+    if (machine.device.ready_count)
+        run_until_stall(OBSTACLE_NOT_RESIDENT);
+    if (machine.device.ready_count)
+        CONCLUDE(FINDING_HANG);
+    // From here on the program runs out of order, and may well crash.
+    for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++)
+        if (report->waiters[i].obstacle == OBSTACLE_UNKNOWN && inquest->suspects[i].is_own_affair)
+            report->waiters[i].obstacle = OBSTACLE_NO_WRITER;
+    if (force_queued_tasks())
+        run_until_stall(OBSTACLE_QUEUED);
+    for (int i = 0; i < MOST_HOST_RELEASES && machine.host.state == THREAD_BLOCKED &&
+                    machine.host.wait != WAIT_EXIT;
+         i++) {
+        thread_wake(&machine.host);
+        run_until_stall(OBSTACLE_HOST_WAITS);
+        if (force_queued_tasks())
+            run_until_stall(OBSTACLE_HOST_WAITS);
+    }
+    for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++)
+        if (report->waiters[i].obstacle == OBSTACLE_UNKNOWN)
+            report->waiters[i].obstacle = OBSTACLE_NO_WRITER;
+    CONCLUDE(FINDING_HANG);
+}

@@ -1,0 +1,138 @@
+#include "simulator/machine/memory.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/machine/sites.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+// Allocations have a gap between them.
+enum { ALIGNMENT = 256, GAP_AFTER_VARIABLE = 64, LARGE_BYTES = 2 << 20 };
+
+static struct memory *const memory = &machine.memory;
+
+void memory_begin(struct regions variables)
+{
+    *memory = (struct memory){.heap = mmap(NULL, HEAP_SPAN, PROT_READ | PROT_WRITE,
+                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+                              .heap_used = ALIGNMENT,
+                              .region_count = (uint32_t)variables.count,
+                              .variables = variables};
+    if (memory->heap == MAP_FAILED)
+        CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
+}
+
+void region_open(struct region *region, uintptr_t start, size_t bytes, enum space space)
+{
+    *region = (struct region){start, bytes, space, ++memory->region_count,
+                              .shadow.bytes = bytes + start % 8};
+}
+
+void region_close(struct region *region)
+{
+    if (machine.stale_load.region == region)
+        machine.stale_load.region = NULL;
+    shadow_free(&machine.model, &region->shadow);
+}
+
+static struct region *region_new(uintptr_t start, size_t bytes, enum space space)
+{
+    struct region *region = MACHINE_NEW(struct region);
+    region_open(region, start, bytes, space);
+    region->site = site_of(machine.current);
+    return region;
+}
+
+struct region *memory_allocate(size_t bytes, enum space space)
+{
+    const size_t alignment = bytes < LARGE_BYTES ? ALIGNMENT : LARGE_BYTES;
+    memory->heap_used += -(uintptr_t)(memory->heap + memory->heap_used) % alignment;
+    if (bytes > ((size_t)MOST_ALLOCATED_MIB << 20) - memory->live_bytes ||
+        memory->heap_used + bytes > HEAP_SPAN)
+        CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
+    char *start = memory->heap + memory->heap_used;
+    if (bytes >= LARGE_BYTES)
+        madvise(start, bytes, MADV_HUGEPAGE);
+    memory->heap_used += bytes + ALIGNMENT;
+    memory->live_bytes += bytes;
+    struct region *region = region_new((uintptr_t)memset(start, RUBBISH, bytes), bytes, space);
+    MACHINE_APPEND(memory->allocations.items, memory->allocations.count, region);
+    return region;
+}
+
+// During an inquest, kernels may still be running on it.
+void memory_free(struct region *allocation)
+{
+    if (machine.inquest)
+        return;
+    allocation->is_freed = true;
+    memory->live_bytes -= allocation->bytes;
+    if (allocation->bytes < LARGE_BYTES)
+        return;
+    madvise((void *)allocation->start, allocation->bytes / LARGE_BYTES * LARGE_BYTES,
+            MADV_DONTNEED);
+    region_close(allocation);
+}
+
+static size_t count_up_to(const struct regions *regions, uintptr_t address)
+{
+    size_t low = 0;
+    for (size_t high = regions->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (regions->items[middle]->start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct region *regions_find(const struct regions *regions, uintptr_t address)
+{
+    size_t count = count_up_to(regions, address);
+    return count ? regions->items[count - 1] : NULL;
+}
+
+struct region *memory_register(uintptr_t start, size_t bytes)
+{
+    struct regions *registered = &memory->registered;
+    struct region *region = region_new(start, bytes, SPACE_PINNED);
+    region->is_registered = true;
+    size_t place = count_up_to(registered, start);
+    MACHINE_APPEND(registered->items, registered->count, region);
+    memmove(&registered->items[place + 1], &registered->items[place],
+            (registered->count - 1 - place) * sizeof(struct region *));
+    memory->last_found = NULL;
+    return registered->items[place] = region;
+}
+
+void memory_unregister(struct region *registered)
+{
+    struct regions *all = &memory->registered;
+    size_t place = count_up_to(all, registered->start) - 1;
+    memmove(&all->items[place], &all->items[place + 1],
+            (--all->count - place) * sizeof(struct region *));
+    memory->last_found = NULL;
+}
+
+static struct region *search(uintptr_t address)
+{
+    if (memory_in_heap(address)) // or just before its start
+        return regions_find(&memory->allocations, address + ALIGNMENT / 4);
+    struct region *region = regions_find(&memory->registered, address);
+    if (region && region_holds(region, address, 1))
+        return region;
+    region = regions_find(&memory->variables, address);
+    bool is_just_past = region && region->is_symbol && machine.current->block &&
+                        address - region->start < region->bytes + GAP_AFTER_VARIABLE;
+    return region && (is_just_past || region_holds(region, address, 1)) ? region : NULL;
+}
+
+struct region *memory_find(uintptr_t address)
+{
+    if (memory->last_found && region_holds(memory->last_found, address, 1) &&
+        !memory->registered.count)
+        return memory->last_found;
+    return memory->last_found = search(address);
+}

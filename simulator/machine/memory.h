@@ -1,0 +1,42 @@
+// What lies at an address: an allocation or a variable. Anything else is the host's own memory.
+#pragma once
+
+#include "simulator/machine/state.h"
+
+// Fresh memory holds rubbish, as a GPU's may.
+enum { RUBBISH = 0xcd };
+
+// Addresses are never used twice, so this is far more than may be allocated at once.
+#define HEAP_SPAN ((size_t)64 << 30)
+
+// `variables` are numbered from 1 in order, and need no other opening.
+void memory_begin(struct regions variables);
+struct region *memory_allocate(size_t bytes, enum space space);
+void memory_free(struct region *allocation);
+// Pins memory that is the program's own.
+struct region *memory_register(uintptr_t start, size_t bytes);
+void memory_unregister(struct region *registered);
+// For memory that a front end keeps track of, such as a block's shared memory.
+void region_open(struct region *region, uintptr_t start, size_t bytes, enum space space);
+void region_close(struct region *region);
+
+// The region that holds this address, or that it has run over the end of; or NULL.
+struct region *memory_find(uintptr_t address);
+// The last that starts at or before it; or NULL.
+struct region *regions_find(const struct regions *regions, uintptr_t address);
+
+static inline bool region_holds(const struct region *region, uintptr_t address, size_t bytes)
+{
+    size_t offset = address - region->start;
+    return offset <= region->bytes && bytes <= region->bytes - offset;
+}
+
+static inline bool memory_in_heap(uintptr_t address)
+{
+    return address - (uintptr_t)machine.memory.heap < HEAP_SPAN;
+}
+
+static inline size_t region_shadow_offset(const struct region *region, uintptr_t address)
+{
+    return address - region->start + region->start % 8;
+}

@@ -1,0 +1,235 @@
+// What the machine is made of: memory, threads, blocks, and the kernels and copies that they belong
+// to. Each part's comment names the file that looks after it.
+#pragma once
+
+#include "simulator/machine/fiber.h"
+#include "simulator/machine/primitives.h"
+#include "simulator/machine/report.h"
+#include "simulator/model/shadow.h"
+
+enum { WARP_LANES = 32, BLOCK_BARRIERS = 16, MOST_BLOCK_THREADS = 1024 };
+
+// An allocation, a variable, or one block's shared memory; memory.c.
+struct region {
+    uintptr_t start;
+    size_t bytes;
+    enum space space;
+    uint32_t number;  // the same in every run, unlike the address
+    uintptr_t symbol; // as in struct place
+    const char *name;
+    uint32_t site;
+    bool is_freed;
+    bool is_symbol;       // declared for the device
+    bool is_registered;   // the program's own memory, pinned afterwards
+    bool is_open_to_host; // though it is the device's
+    struct shadow shadow;
+};
+
+// Sorted by address.
+struct regions {
+    struct region **items;
+    size_t count;
+};
+
+struct thread;
+struct block;
+
+// How a thread's code runs. The machine knows no more of it than this.
+struct front_end {
+    // Where the thread last called into the simulator.
+    void (*trace)(const struct thread *thread, struct site *site);
+    // A hash of that, which is far cheaper, and good enough to tell sites apart.
+    uint64_t (*fingerprint)(const struct thread *thread);
+    // The thread is about to run, after another.
+    void (*resume)(const struct thread *thread);
+    void (*end_block)(struct block *block);
+};
+
+// Threads that are favoured or starved together: a block, or one thread off the device;
+// scheduler.c.
+struct group {
+    struct thread **ready;
+    uint32_t ready_count;
+    uint32_t place; // among the groups that have a ready thread
+    int64_t priority;
+    bool is_starved;
+    uint64_t progress;
+};
+
+struct poll {
+    struct region *region;
+    uintptr_t address;
+    uint32_t bytes;
+};
+
+// spinning.c
+struct spin {
+    uint64_t lap_began;
+    uint64_t group_progress;
+    uint64_t anchor;
+    uint64_t subjects; // of this lap, a bit for each hash
+    uint32_t lap_length;
+    uint32_t lap_limit;
+    uint32_t naps;
+    uintptr_t failed_at;   // where its last update changed nothing
+    bool has_backed_off;   // since then
+    uint32_t site;         // of its last poll, unless it has made progress since
+    uint64_t progress_at;  // in steps
+    struct poll polled[2]; // in vain
+    uint32_t polled_site;  // of the first
+};
+
+// A lane's call of a barrier or a warp primitive; barriers.c and warps.c.
+struct rendezvous {
+    enum sim_warp_primitive primitive;
+    uint32_t mask;
+    uint32_t operand; // the lane to shuffle from, or the barrier's number
+    uint32_t site;
+    uint64_t value; // what it brings, and then what it gets
+};
+
+enum thread_state { THREAD_READY, THREAD_PARKED, THREAD_BLOCKED, THREAD_DONE };
+
+struct thread {
+    struct actor actor;
+    const struct front_end *front_end; // NULL for the machine's own
+    struct task *task;                 // NULL on the host
+    struct block *block;
+    uint32_t rank;
+
+    struct group *group;
+    enum thread_state state;
+    enum wait wait;
+    uint32_t parked_place;
+    uint32_t plain_streak;
+    uint64_t wake_at;
+    uint64_t watched; // a bit for each hash of a subject that wakes it sooner
+    void (*body)(void);
+    struct fiber fiber;
+    void *entry_frame; // of native code's call into the simulator
+    void *outer_frame; // of the simulator's call of that code
+
+    struct spin spin;
+    struct rendezvous rendezvous;
+    struct store *last_update; // until its next access
+    enum late_effect last_update_effect;
+
+    const char *call; // of the runtime
+    int last_error;
+    const struct failed_call *unfetched_launch;
+};
+
+// Each of these has a bit for each lane.
+struct warp {
+    uint32_t live;
+    uint32_t in_primitive;
+    uint32_t only_arriving;
+    uint32_t aligned; // at a barrier that the warp must reach as one
+    uint32_t at_barrier[BLOCK_BARRIERS];
+};
+
+struct barrier {
+    uint32_t expected; // threads; 0 for all that are still alive
+    uint32_t arrived;  // a warp counts as 32, however many lanes it has
+    uint32_t waiting;  // a bit for each warp that has arrived and stays
+    struct clock clock;
+};
+
+// grids.c
+struct block {
+    struct grid *grid;
+    uint32_t index;
+    uint32_t size;
+    uint32_t live_warps;
+    bool has_triggered;
+    struct thread *threads;
+    struct warp *warps;
+    struct barrier barriers[BLOCK_BARRIERS];
+    struct group group;
+    struct clock fences;
+    void *front_end_state;
+    struct CUstream_st *null_stream;
+    struct block *next, **link; // among the resident ones
+};
+
+enum dispatched { DISPATCHED_NOTHING, DISPATCHED_SOME, DISPATCHED_ALL };
+enum task_state { TASK_QUEUED, TASK_READY, TASK_RUNNING, TASK_ENDED };
+
+// Where in the program's streams a task stands.
+struct task_origin {
+    uint32_t stream;
+    enum stream_kind stream_kind;
+    uint32_t site;
+};
+
+// A kernel or a copy; dispatcher.c.
+struct task {
+    uint32_t number;
+    uint32_t first_actor;
+    struct task_origin origin;
+    struct task *parent;
+    struct grid *grid; // NULL for a copy
+    enum task_state state;
+    uint32_t prompts_before;
+    struct operation *running;
+    struct operation *loading; // which it awaits, and learns nothing from
+    // Starts more of it, if there is room.
+    enum dispatched (*dispatch)(struct task *task);
+};
+
+struct launch {
+    const struct front_end *front_end;
+    void (*run)(const struct launch *launch); // in each thread
+    const void *code;
+    const void *arguments;
+    size_t argument_bytes;
+    const void *kernel; // as the program names it; NULL if the front end cannot tell
+    struct extent blocks, threads;
+    size_t shared_bytes;
+    bool is_cooperative;
+    bool is_programmatic;
+};
+
+// grids.c
+struct grid {
+    struct task task;
+    struct launch launch;
+    uint32_t number; // among kernels
+    uint32_t block_count;
+    uint32_t block_size;
+    uint32_t *block_order; // NULL for index order
+    uint32_t dispatched;
+    uint32_t ended;
+    uint32_t triggered;
+    uint32_t *counter; // for grid.sync
+    struct clock learned;
+
+    struct operation *trigger; // lets a programmatic dependent start
+    struct operation *family;  // task.running, with all children but those of tail launches
+    struct operation *last_tail;
+    struct operation *complete; // with those too
+    struct operation *primary;  // what cudaGridDependencySynchronize waits for
+};
+
+static inline struct extent position_in(struct extent extent, uint32_t index)
+{
+    if (index < extent.x)
+        return (struct extent){index};
+    return (struct extent){index % extent.x, index / extent.x % extent.y,
+                           index / extent.x / extent.y};
+}
+
+static inline uint32_t lane_of(const struct thread *thread)
+{
+    return thread->rank % WARP_LANES;
+}
+
+static inline struct warp *warp_of(const struct thread *thread)
+{
+    return &thread->block->warps[thread->rank / WARP_LANES];
+}
+
+#define FOR_EACH_BIT(bit, mask)                                                                    \
+    for (uint32_t bit##_left = (mask), (bit) = 0;                                                  \
+         bit##_left && ((bit) = (uint32_t)__builtin_ctz(bit##_left), true);                        \
+         bit##_left &= bit##_left - 1)

@@ -1,0 +1,253 @@
+// What a schedule is asked, and what it found. It is plain data, shared with the process that
+// started the schedule. A `const char *` in it points at a literal.
+#pragma once
+
+#include "simulator/model/races.h"
+
+// What today's GPUs do and CUDA does not promise.
+enum assumption {
+    ASSUMES_BLOCKS_TOGETHER = 1 << 0, // those of an ordinary launch, as far as they fit
+    ASSUMES_BLOCK_ORDER = 1 << 1,
+    ASSUMES_KERNELS_TOGETHER = 1 << 2,
+    ASSUMES_CHILD_BESIDE_PARENT = 1 << 3,
+    ASSUMES_START_UNASKED = 1 << 4, // work starts though the host neither waits for it nor queries
+    ASSUMES_MIXED_SIZES = 1 << 5,   // overlapping atomics of different sizes are indivisible
+    EVERY_ASSUMPTION = (1 << 6) - 1,
+};
+
+struct settings {
+    uint64_t seed;
+    uint32_t resident_blocks;
+    uint32_t pending_launches; // from the device
+    unsigned withheld;         // assumptions
+    uint64_t most_steps;
+    bool explains_hangs;
+    // To look again at the race at `most_steps`, with these repairs and the choices on the tape.
+    unsigned repairs;
+};
+
+struct extent {
+    uint32_t x, y, z;
+};
+
+// A call stack, innermost first, in numbers that mean something to the front end. 0 ends it.
+struct site {
+    uint32_t frames[8];
+};
+
+enum stream_kind {
+    STREAM_LEGACY,
+    STREAM_BLOCKING,
+    STREAM_NON_BLOCKING,
+    STREAM_GRAPH_BRANCH,
+    STREAM_ON_DEVICE
+};
+
+// A thread or a copy, somewhere in the program.
+struct party {
+    enum side side;
+    uint32_t task;   // its kernel or copy, from 1
+    uint32_t launch; // among kernels alone
+    uint32_t parent; // the task that launched it; 0 for the host
+    uint32_t stream;
+    enum stream_kind stream_kind;
+    bool is_programmatic;
+    struct extent blocks, threads;
+    uint32_t block, rank;
+    struct site site;
+    // If this is about an access:
+    enum access_kind kind;
+    enum sim_scope scope;
+};
+
+enum space {
+    SPACE_PAGEABLE,
+    SPACE_EITHER, // a global variable of which the front end cannot tell the side
+    SPACE_SHARED,
+    SPACE_DYNAMIC_SHARED,
+    SPACE_DEVICE,
+    SPACE_CONSTANT,
+    SPACE_PINNED,
+    SPACE_MANAGED,
+};
+
+// An address, by the allocation or variable that it is in or beyond.
+struct place {
+    enum space space;
+    uintptr_t
+        symbol; // of a variable, for the front end to name: its address, or its offset if shared
+    int64_t offset;
+    uint64_t bytes; // of the whole
+    char name[64];
+    struct site allocated;
+};
+
+enum wait {
+    WAIT_NONE,
+    WAIT_POLL,
+    WAIT_CHANGE, // in the time or in a stream, which it polls
+    WAIT_SLEEP,
+    WAIT_BARRIER,
+    WAIT_WARP,
+    WAIT_STREAM,
+    WAIT_EVENT,
+    WAIT_DEVICE,
+    WAIT_PRIMARY,
+    WAIT_EXIT,
+};
+
+// Why the value that a thread polls for does not come.
+enum obstacle {
+    OBSTACLE_UNKNOWN,
+    OBSTACLE_NO_WRITER,
+    OBSTACLE_NOT_RESIDENT,
+    OBSTACLE_NOT_STARTED, // by a withheld assumption
+    OBSTACLE_QUEUED,
+    OBSTACLE_LAZY_LOADING,
+    OBSTACLE_HOST_WAITS,
+};
+
+// Threads that wait at one site.
+struct waiters {
+    struct party example;
+    uint32_t count;
+    enum wait wait;
+    const char *call; // of the runtime
+    uint32_t barrier, arrived, expected;
+    struct place polled;
+    uint64_t value;
+    enum obstacle obstacle;
+    bool has_writer; // the one that is held up, or with OBSTACLE_NO_WRITER the last there was
+    bool writer_has_ended;
+    struct party writer;
+};
+
+enum finding_kind {
+    FINDING_NONE,
+    FINDING_CALLERS, // whoever runs the schedule has left a verdict in `notes`
+
+    FINDING_RACE,
+    FINDING_READ_ONLY_WRITTEN,
+    FINDING_MIXED_SIZES,
+    FINDING_HANG,
+    FINDING_ASSERT,
+    FINDING_EXIT_STATUS,
+
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_DYNAMIC_SHARED_TOO_SMALL,
+    FINDING_FREED,
+    FINDING_NULL,
+    FINDING_MISALIGNED,
+    FINDING_HOST_TOUCHES_DEVICE,
+    FINDING_HOST_TAKES_ADDRESS,
+    FINDING_DEVICE_TOUCHES_HOST,
+    FINDING_DEVICE_TOUCHES_HOST_VARIABLE,
+    FINDING_OTHERS_LOCAL_MEMORY,
+    FINDING_CONSTANT_WRITTEN,
+    FINDING_PRIVATE_POINTER_TO_CHILD,
+    FINDING_BARRIER_DIVERGED,
+    FINDING_BARRIER_OPERANDS,
+    FINDING_BARRIER_COUNTS_DIFFER,
+    FINDING_WARP_PRIMITIVES_DIFFER,
+    FINDING_WARP_MASKS_DIFFER,
+    FINDING_MASK_LACKS_CALLER,
+    FINDING_SHUFFLE_WIDTH,
+    FINDING_DEVICE_CODE_ON_HOST,
+    FINDING_LAUNCH_REFUSED,
+    FINDING_COPY_OUT_OF_BOUNDS,
+    FINDING_DESTROYED_HANDLE,
+    FINDING_TRAP,
+    FINDING_SIGNAL,
+
+    FINDING_UNSUPPORTED,
+    FINDING_NO_KERNEL_RAN,
+    FINDING_CUT_SHORT,
+    FINDING_STARVED,
+    FINDING_TOO_MANY_STEPS,
+    FINDING_TOO_MANY_THREADS,
+    FINDING_TOO_MUCH_ALLOCATED,
+    FINDING_TOO_MUCH_HISTORY,
+    FINDING_TOO_MUCH_STACK,
+    FINDING_TOO_MUCH_TIME,
+    FINDING_KINDS
+};
+
+enum refusal {
+    REFUSAL_NONE,
+    REFUSAL_EMPTY,
+    REFUSAL_BLOCK_SIZE,
+    REFUSAL_GRID_SIZE,
+    REFUSAL_LAUNCH_BOUNDS,
+    REFUSAL_SHARED_BYTES,
+    REFUSAL_COOPERATIVE_SIZE,
+    REFUSAL_COOPERATIVE_PARENT,
+    REFUSAL_PENDING_LAUNCHES,
+};
+
+struct failed_call {
+    const char *call;
+    const char *error;
+    const char *meaning; // as cudaGetErrorString has it
+    enum refusal refusal;
+    struct site site;
+};
+
+// What each field means for a kind is plain from explore/wording.c.
+struct finding {
+    enum finding_kind kind;
+    struct party who;
+    struct party other;
+    struct place place;
+    uint64_t numbers[2];
+    struct failed_call refused;
+    char text[512];
+};
+
+// Weak behaviour that the schedule chose, and that lasted.
+struct weak_choice {
+    bool was_made;
+    struct place place;
+    struct party access; // which read an older value, or landed first
+    struct party write;  // which it missed, or overtook
+};
+
+// What device threads did. A count does not depend on the GPU, and is never a time.
+struct counts {
+    uint64_t launches;
+    uint64_t fences;
+    uint64_t atomic_updates;
+    uint64_t host_accesses;
+    uint64_t polls;
+};
+
+enum { MOST_KINDS_OF_WAIT = 8, MOST_FAILED_CALLS = 6 };
+
+struct report {
+    bool concluded;
+    struct finding finding;
+    struct waiters waiters[MOST_KINDS_OF_WAIT];
+    uint32_t absent_blocks;
+    struct failed_call failed_calls[MOST_FAILED_CALLS];
+    struct weak_choice stale_load, late_write;
+    unsigned suspected; // assumptions that the run may have needed
+    struct party mixed_sizes[2];
+    uint64_t steps;
+    struct counts counts;
+};
+
+enum {
+    MOST_STEPS = 200000000,
+    MOST_THREADS = 1 << 24,
+    MOST_ALLOCATED_MIB = 2048,
+    MOST_HISTORY_MIB = 2048,
+    MOST_STACK_KIB = 100,
+    MOST_CPU_SECONDS = 60,
+    NOTES_BYTES = 64 << 10,
+};
+
+struct schedule {
+    struct settings settings;
+    struct report report;
+    _Alignas(16) char notes[NOTES_BYTES]; // for whoever runs the schedule
+    uint8_t tape[MOST_STEPS + 1];         // how weak each access was, which could have been
+};

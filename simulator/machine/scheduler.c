@@ -1,0 +1,250 @@
+#include "simulator/machine/scheduler.h"
+
+#include "simulator/machine/budget.h"
+
+#include <sys/param.h>
+
+enum { GROUP_STARVED_ONE_IN = 4, FAVOUR_IGNORED_ONE_IN = 1024, PRIORITY_STEP = 1024 };
+// It is a stall once parked threads have woken this often, each and in all, and nothing changed.
+enum { VAIN_WAKES_EACH = 1100, VAIN_WAKES_IN_ALL = 100000 };
+
+static struct scheduler *const scheduler = &machine.scheduler;
+
+static uint32_t one_of(uint32_t first, uint32_t second, uint32_t third, uint32_t fourth)
+{
+    return (const uint32_t[]){first, second, third, fourth}[machine_random(4)];
+}
+
+static void draw_policy(struct policy *policy)
+{
+    policy->favour = machine_random(FAVOURS);
+    policy->switch_one_in = one_of(1, 1, 4, 32);
+    policy->demote_one_in = one_of(16, 128, 1024, 8192);
+    policy->weak_in_eight = one_of(0, 2, 4, 7);
+    policy->convergence_ns = one_of(0, 16, 512, 65536);
+    policy->newest_thread_first = machine_random(3) == 0;
+    policy->oldest_task_first = machine_random(2);
+    policy->starves_sleepers = machine_random(8) == 0;
+    policy->loading_waits = machine_random(2);
+}
+
+void group_open(struct group *group, uint32_t size)
+{
+    group->ready = machine_take(size * sizeof(struct thread *));
+    group->priority =
+        scheduler->lowest_priority + PRIORITY_STEP - machine_random(2 * PRIORITY_STEP);
+    group->is_starved = scheduler->policy.favour == FAVOUR_ALL_BUT_STARVED &&
+                        machine_random(GROUP_STARVED_ONE_IN) == 0;
+}
+
+void group_close(struct group *group, uint32_t size)
+{
+    machine_give_back(group->ready, size * sizeof(struct thread *));
+}
+
+static void make_ready(struct thread *thread)
+{
+    struct group *group = thread->group;
+    thread->state = THREAD_READY;
+    if (group->ready_count == 0) {
+        group->place = scheduler->active_count;
+        MACHINE_APPEND(scheduler->active, scheduler->active_count, group);
+        if (scheduler->highest && group->priority > scheduler->highest->priority)
+            scheduler->highest = group;
+    }
+    group->ready[group->ready_count++] = thread;
+}
+
+void thread_wake(struct thread *thread)
+{
+    if (thread->state == THREAD_PARKED) {
+        struct thread *last = scheduler->parked[--scheduler->parked_count];
+        scheduler->parked[last->parked_place = thread->parked_place] = last;
+    }
+    if (thread->state != THREAD_READY)
+        make_ready(thread);
+}
+
+static void wake_parked(uint64_t watching, uint64_t due_by)
+{
+    scheduler->earliest_wake = UINT64_MAX;
+    scheduler->watched = 0;
+    for (uint32_t i = scheduler->parked_count; i-- > 0;) {
+        struct thread *thread = scheduler->parked[i];
+        if (thread->watched & watching || thread->wake_at <= due_by) {
+            scheduler->vain_wakes++;
+            thread_wake(thread);
+        } else {
+            scheduler->earliest_wake = MIN(scheduler->earliest_wake, thread->wake_at);
+            scheduler->watched |= thread->watched;
+        }
+    }
+}
+
+void scheduler_wake_watchers(uint64_t watched)
+{
+    if (scheduler->watched & watched)
+        wake_parked(watched, 0);
+}
+
+static void pass_time(void)
+{
+    if (++scheduler->now_ns >= scheduler->earliest_wake)
+        wake_parked(0, scheduler->now_ns);
+    while (scheduler->active_count == 0) {
+        if (scheduler->parked_count == 0 ||
+            scheduler->vain_wakes >
+                MAX(VAIN_WAKES_IN_ALL, (uint64_t)VAIN_WAKES_EACH * scheduler->parked_count)) {
+            scheduler->vain_wakes = 0;
+            thread_wake(scheduler->on_stall);
+        } else {
+            scheduler->now_ns = MAX(scheduler->now_ns, scheduler->earliest_wake);
+            wake_parked(0, scheduler->now_ns);
+        }
+    }
+}
+
+static struct group *highest_group(void)
+{
+    if (scheduler->highest)
+        return scheduler->highest;
+    struct group *best = scheduler->active[0];
+    for (uint32_t i = 1; i < scheduler->active_count; i++)
+        if (scheduler->active[i]->priority > best->priority)
+            best = scheduler->active[i];
+    return scheduler->highest = best;
+}
+
+static struct group *pick_group(void)
+{
+    const uint32_t count = scheduler->active_count;
+    struct group *group = scheduler->active[machine_random(count)];
+    if (scheduler->policy.favour == FAVOUR_NONE || count == 1 ||
+        machine_random(FAVOUR_IGNORED_ONE_IN) == 0)
+        return group;
+    if (scheduler->policy.favour == FAVOUR_BY_PRIORITY)
+        return highest_group();
+    for (uint32_t i = 1, from = group->place; i < count && group->is_starved; i++)
+        group = scheduler->active[(from + i) % count];
+    return group;
+}
+
+static struct thread *take_next(void)
+{
+    pass_time();
+    struct group *group = pick_group();
+    uint32_t last = --group->ready_count;
+    uint32_t index = scheduler->policy.newest_thread_first && machine_random(16)
+                         ? last
+                         : machine_random(last + 1);
+    struct thread *next = group->ready[index];
+    group->ready[index] = group->ready[last];
+    if (last == 0) {
+        struct group *moved = scheduler->active[--scheduler->active_count];
+        scheduler->active[moved->place = group->place] = moved;
+        if (scheduler->highest == group)
+            scheduler->highest = NULL;
+    }
+    return next;
+}
+
+static void thread_main(void);
+
+static void switch_away(void)
+{
+    budget_step();
+    struct thread *from = machine.current;
+    struct thread *next = take_next();
+    if (next == from)
+        return;
+    if (!next->fiber.stack_top && !fiber_start(&scheduler->stacks, &next->fiber, thread_main))
+        budget_exceeded(FINDING_TOO_MUCH_HISTORY);
+    machine.current = next;
+    if (next->front_end)
+        next->front_end->resume(next);
+    fiber_switch(&from->fiber.stack_pointer, next->fiber.stack_pointer);
+}
+
+static void thread_main(void)
+{
+    machine.current->body();
+    machine.current->state = THREAD_DONE;
+    fiber_retire(&scheduler->stacks, &machine.current->fiber);
+    switch_away();
+}
+
+void thread_block(enum wait wait)
+{
+    machine.current->state = THREAD_BLOCKED;
+    machine.current->wait = wait;
+    switch_away();
+}
+
+void thread_park(uint64_t ns, uint64_t watched, enum wait wait)
+{
+    struct thread *thread = machine.current;
+    // Rounded up, so that many threads wake in one batch. The host's sleeps stay nearly exact.
+    uint64_t grain =
+        UINT64_C(1) << (63 -
+                        __builtin_clzll((wait == WAIT_SLEEP && !thread->block ? ns / 64 : ns) | 1));
+    thread->wake_at = roundup(scheduler->now_ns + ns, grain);
+    thread->watched = watched;
+    thread->state = THREAD_PARKED;
+    thread->wait = wait;
+    thread->parked_place = scheduler->parked_count;
+    MACHINE_APPEND(scheduler->parked, scheduler->parked_count, thread);
+    scheduler->earliest_wake = MIN(scheduler->earliest_wake, thread->wake_at);
+    scheduler->watched |= watched;
+    switch_away();
+}
+
+void thread_give_way(void)
+{
+    scheduler->lowest_priority -= PRIORITY_STEP;
+    machine.current->group->priority = scheduler->lowest_priority;
+    scheduler->highest = NULL;
+    make_ready(machine.current);
+    switch_away();
+}
+
+void thread_yield(void)
+{
+    machine.current->plain_streak = 0;
+    if (machine_random(scheduler->policy.demote_one_in) == 0) {
+        thread_give_way();
+    } else if (machine_random(scheduler->policy.switch_one_in) == 0) {
+        make_ready(machine.current);
+        switch_away();
+    }
+}
+
+static struct group *group_of_one(void)
+{
+    struct group *group = MACHINE_NEW(struct group);
+    group_open(group, 1);
+    return group;
+}
+
+struct thread *thread_new(void (*body)(void))
+{
+    struct thread *thread = MACHINE_NEW(struct thread);
+    thread->group = group_of_one();
+    thread->state = THREAD_BLOCKED;
+    thread->body = body;
+    return thread;
+}
+
+void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*on_stall)(void))
+{
+    draw_policy(&scheduler->policy);
+    scheduler->now_ns = 1;
+    scheduler->earliest_wake = UINT64_MAX;
+    scheduler->on_stall = thread_new(on_stall);
+    machine.host = (struct thread){
+        .actor = {.block_end = 1, .side = SIDE_HOST, .block_fences = MACHINE_NEW(struct clock)},
+        .front_end = front_end,
+        .group = group_of_one(),
+        .fiber.stack_top = stack_top};
+    machine.device.actor_count = 1;
+    machine.current = &machine.host;
+}

@@ -1,0 +1,24 @@
+// Threads as fibers, the hostile choice of which one runs, and virtual time. Time leaps only when
+// no thread can run, so a slow schedule alone never causes a timeout.
+#pragma once
+
+#include "simulator/machine/state.h"
+
+// The caller becomes the host thread. `on_stall` runs in a thread of its own once no other can go
+// on.
+void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*on_stall)(void));
+void group_open(struct group *group, uint32_t size);
+void group_close(struct group *group, uint32_t size);
+// One that is not on the device, in a group of its own. It begins blocked.
+struct thread *thread_new(void (*body)(void));
+
+// A point where another thread may run.
+void thread_yield(void);
+// The same, for a thread that has had more than its share.
+void thread_give_way(void);
+void thread_block(enum wait wait);
+// Until the time has passed, a subject in `watched` changes, or someone wakes it.
+void thread_park(uint64_t ns, uint64_t watched, enum wait wait);
+// Starts a new thread too. It does nothing to one that is ready.
+void thread_wake(struct thread *thread);
+void scheduler_wake_watchers(uint64_t watched);

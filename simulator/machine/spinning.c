@@ -1,0 +1,121 @@
+#include "simulator/machine/spinning.h"
+
+#include "simulator/machine/scheduler.h"
+
+#include <sys/param.h>
+
+enum {
+    FIRST_NAP_NS = 1 << 10,
+    MOST_DOUBLINGS = 20,
+    LINGER_NS = 1 << 12,
+    MOST_DEVICE_SLEEP_NS = 1000000
+};
+
+static int hash_of(uint64_t subject)
+{
+    return (int)(subject * 0x9e3779b97f4a7c15U >> 58);
+}
+
+static bool has_changed(uint64_t watched, uint64_t since)
+{
+    for (; watched; watched &= watched - 1)
+        if (machine.scheduler.changed_at[__builtin_ctzll(watched)] >= since)
+            return true;
+    return false;
+}
+
+static void begin_lap(struct spin *spin, uint64_t subject, uint32_t limit)
+{
+    spin->anchor = subject;
+    spin->subjects = UINT64_C(1) << hash_of(subject);
+    spin->lap_began = machine.steps;
+    spin->lap_length = 0;
+    spin->lap_limit = limit;
+}
+
+// Whether the program needs an assumption is found by trying without it. This narrows the trials.
+static void suspect_assumptions(const struct thread *spinner)
+{
+    unsigned suspected = machine.device.task_count > 1 ? ASSUMES_KERNELS_TOGETHER : 0;
+    if (machine.device.running[1] || machine.device.pending_children)
+        suspected |= ASSUMES_CHILD_BESIDE_PARENT;
+    const struct grid *grid = spinner->block ? spinner->block->grid : NULL;
+    if (!grid)
+        suspected |= ASSUMES_START_UNASKED;
+    else if (grid->block_count > 1 && !grid->launch.is_cooperative)
+        suspected |= ASSUMES_BLOCKS_TOGETHER | ASSUMES_BLOCK_ORDER;
+    machine_report()->suspected |= suspected;
+}
+
+// A loop may poll any number of subjects. Brent's cycle finding tells when it has been round them.
+void spin_poll(uint64_t subject, bool in_vain)
+{
+    struct thread *thread = machine.current;
+    struct spin *spin = &thread->spin;
+    if (in_vain && subject > SUBJECT_OPERATIONS)
+        suspect_assumptions(thread);
+    if (!in_vain || spin->group_progress != thread->group->progress) {
+        spin->group_progress = thread->group->progress;
+        spin->naps = 0;
+        begin_lap(spin, subject, 1);
+    } else if (subject != spin->anchor) {
+        spin->subjects |= UINT64_C(1) << hash_of(subject);
+        if (++spin->lap_length > spin->lap_limit)
+            begin_lap(spin, subject, 2 * spin->lap_limit);
+    } else {
+        if (has_changed(spin->subjects, spin->lap_began))
+            thread_yield();
+        else
+            thread_park((uint64_t)FIRST_NAP_NS << MIN(spin->naps, MOST_DOUBLINGS), spin->subjects,
+                        WAIT_POLL);
+        spin->naps++;
+        begin_lap(spin, subject, spin->lap_limit);
+        return;
+    }
+    thread_yield();
+}
+
+void spin_look_again(void)
+{
+    machine.current->spin.anchor = NO_SUBJECT;
+}
+
+void spin_sleep(uint64_t ns)
+{
+    struct thread *thread = machine.current;
+    thread->spin.has_backed_off = true;
+    thread_park(thread->block ? MIN(ns, MOST_DEVICE_SLEEP_NS) : ns, 0, WAIT_SLEEP);
+}
+
+bool spin_linger(uint64_t subject)
+{
+    const uint64_t watched = UINT64_C(1) << hash_of(subject);
+    const uint64_t since = machine.steps + 1;
+    thread_park(LINGER_NS, watched, WAIT_SLEEP);
+    return has_changed(watched, since);
+}
+
+uint64_t spin_read_clock(void)
+{
+    spin_poll(SUBJECT_CLOCK, true);
+    return machine.scheduler.now_ns;
+}
+
+void spin_progress(void)
+{
+    struct spin *spin = &machine.current->spin;
+    machine.scheduler.vain_wakes = 0;
+    machine.current->group->progress++;
+    if (spin->site)
+        machine.sites.entries[spin->site - 1].passed_at = machine.steps;
+    spin->site = 0;
+    spin->progress_at = machine.steps;
+    spin->polled[0].region = spin->polled[1].region = NULL;
+}
+
+void spin_changed(uint64_t subject)
+{
+    machine.scheduler.changed_at[hash_of(subject)] = machine.steps;
+    scheduler_wake_watchers(UINT64_C(1) << hash_of(subject));
+    spin_progress();
+}

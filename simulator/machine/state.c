@@ -1,0 +1,3 @@
+#include "simulator/machine/state.h"
+
+struct machine machine;

@@ -1,0 +1,152 @@
+// The whole state of one schedule, which is a run of the program under one seed in a process of its
+// own.
+#pragma once
+
+#include "simulator/machine/parts.h"
+
+enum favour { FAVOUR_NONE, FAVOUR_BY_PRIORITY, FAVOUR_ALL_BUT_STARVED, FAVOURS };
+
+// Choosing uniformly almost never lets one block get far ahead, which most faults need. So each
+// seed draws its own policy: strict priorities that change now and then (as in PCT), some groups
+// starved, or plain chance; with long or short turns, and little or much weak behaviour.
+struct policy {
+    enum favour favour;
+    uint32_t switch_one_in;
+    uint32_t demote_one_in;
+    uint32_t weak_in_eight;
+    uint32_t convergence_ns; // how long __activemask waits for other lanes
+    bool newest_thread_first;
+    bool oldest_task_first;
+    bool starves_sleepers; // who back off from a lock: they wake only while it is taken
+    bool loading_waits;
+};
+
+struct scheduler {
+    struct policy policy;
+    struct stack_pool stacks;
+    struct group **active;
+    uint32_t active_count;
+    struct group *highest; // of the active ones; NULL if it is not known
+    int64_t lowest_priority;
+    struct thread *on_stall; // runs when no other thread can go on
+
+    uint64_t now_ns;
+    struct thread **parked;
+    uint32_t parked_count;
+    uint64_t earliest_wake;
+    uint64_t watched;
+    uint64_t vain_wakes;
+    uint64_t changed_at[64]; // in steps, by the hash of a subject
+};
+
+struct sites {
+    struct site_entry {
+        uint64_t fingerprint;
+        struct site site;
+        uint64_t passed_at; // the step at which a thread last polled here and then made progress
+    } * entries;
+    uint32_t count;
+    uint32_t *table;
+    uint32_t table_size;
+};
+
+struct memory {
+    char *heap;
+    size_t heap_used;
+    size_t live_bytes;
+    uint32_t region_count;
+    struct regions allocations;
+    struct regions registered;
+    struct regions variables;
+    struct region *last_found;
+};
+
+struct device {
+    struct task **tasks; // in the order of their actors
+    uint32_t task_count;
+    uint32_t launch_count;
+    uint32_t actor_count;
+    struct task **ready;
+    uint32_t ready_count;
+    uint32_t running[2]; // tasks from the host, and from the device
+    uint32_t pending_children;
+    uint32_t prompts; // the host's queries
+    struct thread *dispatcher;
+    struct block *resident;
+    uint32_t resident_count;
+    struct block *ended; // the last, whose memory is still to be given back
+    bool has_run_kernel;
+    struct operation *to_start;
+    bool is_starting;
+};
+
+// The last that its thread has not made good by reading again.
+struct stale_load {
+    const struct region *region; // NULL if there is none
+    uintptr_t address;
+    uint32_t reader;
+    uint32_t site;
+    struct epoch missed;
+};
+
+struct machine {
+    struct schedule *schedule;
+    struct settings settings;
+    struct model model;
+    uint64_t random;
+    uint64_t steps;
+    size_t tape_position;
+
+    struct thread *current;
+    struct thread host;
+    // While it is false, and so outside any schedule, a front end's hooks let accesses through.
+    bool program_runs;
+    void (*on_next_entry)(void);
+
+    struct scheduler scheduler;
+    struct sites sites;
+    struct memory memory;
+    struct device device;
+    struct inquest *inquest; // see hangs.c
+    struct stale_load stale_load;
+    struct {
+        struct location *location;
+        struct epoch epoch;
+    } begun_store;
+};
+
+extern struct machine machine;
+
+#define MACHINE_NEW(type) ARENA_NEW(&machine.model.arena, type)
+#define MACHINE_APPEND(items, count, item)                                                         \
+    ((items) = arena_grow(&machine.model.arena, items, count, sizeof((items)[0])),                 \
+     (items)[(count)++] = (item))
+
+static inline void *machine_take(size_t bytes)
+{
+    return arena_take(&machine.model.arena, bytes);
+}
+
+static inline void machine_give_back(void *piece, size_t bytes)
+{
+    arena_give_back(&machine.model.arena, piece, bytes);
+}
+
+static inline struct report *machine_report(void)
+{
+    return &machine.schedule->report;
+}
+
+// The wyrand generator.
+static inline uint64_t next_random(uint64_t *state)
+{
+    *state += 0xa0761d6478bd642fU;
+    __uint128_t product = (__uint128_t)*state * (*state ^ 0xe7037ed1a0b428dbU);
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+// From 0 up to `bound`. Every choice of a schedule comes from here.
+static inline uint32_t machine_random(uint32_t bound)
+{
+    return (uint32_t)((next_random(&machine.random) >> 32) * bound >> 32);
+}

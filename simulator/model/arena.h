@@ -1,0 +1,32 @@
+// The simulator's own memory. Each schedule is a process of its own, so only what comes and goes in
+// great numbers is ever given back.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { ARENA_UNIT = 16, ARENA_SIZE_CLASSES = 128 };
+
+struct arena {
+    char *start;
+    size_t used;
+    size_t bytes;
+    void *spare[ARENA_SIZE_CLASSES];
+    void (*exhausted)(void); // must not return
+};
+
+void arena_open(struct arena *arena, size_t bytes, void (*exhausted)(void));
+// Zeroed, and aligned to a unit.
+void *arena_take(struct arena *arena, size_t bytes);
+// `piece` may be NULL.
+void arena_give_back(struct arena *arena, void *piece, size_t bytes);
+// An array of `count` items with room for one more. It may have moved.
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t item_bytes);
+
+#define ARENA_NEW(arena, type) ((type *)arena_take(arena, sizeof(type)))
+
+static inline bool arena_holds(const struct arena *arena, uintptr_t address)
+{
+    return address - (uintptr_t)arena->start < arena->used;
+}

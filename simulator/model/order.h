@@ -1,0 +1,99 @@
+// Happens-before, as PTX's memory model defines it.
+#pragma once
+
+#include "simulator/model/clock.h"
+#include "simulator/model/scope.h"
+
+// Pretends that the program had more ordering, to find out what a race lacks.
+enum repair {
+    REPAIR_SCOPES = 1 << 0,
+    REPAIR_RELEASES = 1 << 1,
+    REPAIR_ACQUIRES = 1 << 2,
+    REPAIR_SIZES = 1 << 3, // atomics synchronize with those of other sizes that they overlap
+};
+
+struct model {
+    struct arena arena;
+    unsigned repairs;
+
+    // What is known at each sequentially consistent fence of the device, from 1.
+    struct clock *device_fences;
+    uint32_t device_fence_count;
+    uint32_t roots_in_fences[256]; // some trees that the latest includes
+    struct clock system_fences;
+
+    uint32_t strong_writes; // from 1, which stands for any that came before a word's first
+};
+
+enum side { SIDE_HOST, SIDE_DEVICE, SIDE_COPY };
+
+// What a value in memory passes on to whoever acquires it.
+struct message;
+
+// What an actor knew and had done at a fence. Its own time joins the clock only when needed.
+struct snapshot {
+    struct clock clock;
+    uint32_t own_time;
+};
+
+// An actor's relaxed writes that no fence has followed yet.
+struct write_buffer {
+    uint32_t block;
+    enum sim_scope drained; // every thread in this scope has them
+    struct write_buffer *earlier;
+};
+
+// A thread or a copy, as the model sees it.
+struct actor {
+    uint32_t id;
+    uint32_t block; // the id of its block's first thread
+    uint32_t block_end;
+    enum side side;
+    uint32_t time;
+    struct clock clock;
+    struct clock *block_fences; // the sequentially consistent ones, shared with its block
+    bool has_fenced;
+    struct snapshot fenced[SIM_SCOPES];  // as of the last release fence of at least that scope
+    const struct message *fence_message; // the same, once a write has needed it
+    struct observation *observed;        // read, but not yet acquired by a fence
+    struct write_buffer *buffer;
+};
+
+// An `order` is one of the compiler's __ATOMIC_ values.
+bool order_releases(int order);
+enum sim_scope scope_in_effect(const struct model *model, enum sim_scope scope);
+
+// As clock_earliest, with what the clock knows through fences.
+static inline uint32_t known_until(const struct model *model, struct clock clock, uint32_t first,
+                                   uint32_t level)
+{
+    uint32_t own = clock_earliest(&model->arena, clock, first, level);
+    uint32_t fenced =
+        clock.fence
+            ? clock_earliest(&model->arena, model->device_fences[clock.fence - 1], first, level)
+            : 0;
+    return own > fenced ? own : fenced;
+}
+
+// Whether what actor `id` did at `time` happens before what `actor` does now.
+static inline bool happens_before(const struct model *model, uint32_t id, uint32_t time,
+                                  const struct actor *actor)
+{
+    return id == actor->id || time < known_until(model, actor->clock, id, 0);
+}
+
+// Everything that the actor knows and has done so far; for launches.
+struct clock order_publish(struct model *model, struct actor *actor);
+void order_learn(struct model *model, struct actor *actor, struct clock clock);
+// For one of those who leave a barrier together, whose `clock` has them all at `time`.
+void order_leave_barrier(struct actor *actor, struct clock clock, uint32_t time);
+
+void order_fence(struct model *model, struct actor *actor, int order, enum sim_scope scope);
+void order_read(struct model *model, struct actor *actor, const struct message *message, int order,
+                enum sim_scope scope);
+// What a write releases by itself; it may be NULL.
+const struct message *order_write(struct model *model, struct actor *actor, int order,
+                                  enum sim_scope scope);
+// Adds that to what a release sequence has carried so far, which may be NULL too.
+const struct message *order_merge(struct model *model, const struct message *carried,
+                                  const struct message *added);

@@ -1,0 +1,141 @@
+#include "simulator/model/values.h"
+
+enum { MOST_WITNESSES_SEARCHED = 128 };
+
+static void free_stores(struct model *model, struct store *store)
+{
+    while (store) {
+        struct store *older = store->older;
+        access_set_free(model, store->witnesses);
+        arena_give_back(&model->arena, store, sizeof *store);
+        store = older;
+    }
+}
+
+static struct store *store_new(struct model *model, uint64_t value, struct store *older)
+{
+    struct store *store = ARENA_NEW(&model->arena, struct store);
+    *store = (struct store){.value = value, .older = older};
+    for (int age = 1; older && age < MOST_STALENESS; age++)
+        older = older->older;
+    if (older) {
+        free_stores(model, older->older);
+        older->older = NULL;
+    }
+    return store;
+}
+
+void location_refresh(struct model *model, struct location *location, uint64_t value)
+{
+    if (location->newest && location->newest->value == value)
+        return;
+    free_stores(model, location->newest);
+    location->newest = store_new(model, value, NULL);
+    location->newest->sequence = model->strong_writes;
+}
+
+void location_free(struct model *model, struct location *location)
+{
+    free_stores(model, location->newest);
+    arena_give_back(&model->arena, location, sizeof *location);
+}
+
+static const struct write_buffer *open_buffer(struct model *model, struct actor *actor)
+{
+    if (!actor->buffer || actor->buffer->drained != SIM_THREAD) {
+        struct write_buffer *buffer = ARENA_NEW(&model->arena, struct write_buffer);
+        *buffer = (struct write_buffer){actor->block, SIM_THREAD, actor->buffer};
+        actor->buffer = buffer;
+    }
+    return actor->buffer;
+}
+
+static const struct message *message_after(struct model *model, const struct store *old,
+                                           struct write write)
+{
+    const bool is_own = old->writer.bytes && old->writer.actor == write.epoch.actor;
+    return order_merge(model, write.is_update || is_own ? old->message : NULL, write.released);
+}
+
+// Returns the store that holds the write, which is `old` if it changes nothing.
+static struct store *store_after(struct model *model, struct store *old, struct actor *writer,
+                                 struct write write)
+{
+    const struct message *message = message_after(model, old, write);
+    struct store *store = write.value == old->value ? old : store_new(model, write.value, old);
+    if (store != old && writer->side == SIDE_DEVICE)
+        store->buffer = open_buffer(model, writer);
+    store->writer = write.epoch;
+    store->message = message;
+    store->sequence = model->strong_writes;
+    store->late_effect = NEVER_LATE;
+    store_mark_seen(model, store, writer);
+    return store;
+}
+
+void location_write(struct model *model, struct location *location, struct actor *writer,
+                    struct write write)
+{
+    location->newest = store_after(model, location->newest, writer, write);
+}
+
+void location_overtake(struct model *model, struct location *location, struct actor *writer,
+                       struct write write)
+{
+    struct store *late = location->newest;
+    if (late->late_effect == LATE_ADD) {
+        late->value += write.value - late->older->value;
+        late->value &= UINT64_MAX >> (64 - 8 * location->bytes);
+    }
+    late->message = order_merge(model, late->message, write.released);
+    late->sequence = model->strong_writes;
+    late->older = store_after(model, late->older, writer, write);
+}
+
+bool store_was_seen(const struct store *store, const struct actor *actor)
+{
+    return access_set_has(store->witnesses, actor->id);
+}
+
+void store_mark_seen(struct model *model, struct store *store, const struct actor *actor)
+{
+    if (store_was_seen(store, actor))
+        return;
+    access_set_add(model, &store->witnesses, (struct epoch){actor->id, actor->time}, 0);
+    store->witness_count++;
+}
+
+uint32_t location_observed(const struct model *model, const struct location *location,
+                           const struct actor *actor)
+{
+    for (const struct store *store = location->newest; store; store = store->older)
+        if (store_was_seen(store, actor) || access_set_any_ordered(model, store->witnesses, actor))
+            return store->sequence;
+    return 0;
+}
+
+// Its writer has not fenced since, and nobody else has read it.
+static bool is_in_flight(const struct store *store, const struct actor *actor)
+{
+    const struct write_buffer *buffer = store->buffer;
+    return buffer && store->witness_count == 1 &&
+           buffer->drained < (buffer->block == actor->block ? SIM_BLOCK
+                              : actor->side == SIDE_DEVICE  ? SIM_DEVICE
+                                                            : SIM_SYSTEM);
+}
+
+// Denying a stale value is always allowed. Coherence demands it where the store's writing or
+// reading happens before the actor.
+bool store_can_be_missed(const struct model *model, const struct store *store,
+                         const struct actor *actor)
+{
+    return store->older && store->witness_count <= MOST_WITNESSES_SEARCHED &&
+           !access_set_any_ordered(model, store->witnesses, actor);
+}
+
+bool store_can_be_overtaken(const struct model *model, const struct store *store,
+                            const struct actor *actor)
+{
+    return store->late_effect != NEVER_LATE && is_in_flight(store, actor) &&
+           store_can_be_missed(model, store, actor);
+}

@@ -1,0 +1,93 @@
+#include "simulator/runtime/errors.h"
+
+#include "simulator/machine/findings.h"
+
+#include <string.h>
+
+#define ERROR_ENTRY(name, number, text) {name, #name, text},
+static const struct error {
+    cudaError_t status;
+    const char *name;
+    const char *text;
+} errors[] = {SIM_ERRORS(ERROR_ENTRY)};
+
+static const struct error *error_for(cudaError_t status)
+{
+    const struct error *error = errors;
+    while (error->status != status && error->status != cudaErrorUnknown)
+        error++;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error)
+{
+    return error_for(error)->name;
+}
+
+const char *cudaGetErrorString(cudaError_t error)
+{
+    return error_for(error)->text;
+}
+
+static struct failed_call report_failure(cudaError_t status, enum refusal refusal)
+{
+    struct thread *thread = machine.current;
+    const struct error *error = error_for(status);
+    struct failed_call failed = {thread->call, error->name, error->text, refusal,
+                                 party_of(thread).site};
+    thread->last_error = (int)status;
+    struct failed_call *listed = machine_report()->failed_calls;
+    for (struct failed_call *at = listed; at < listed + MOST_FAILED_CALLS && !machine.inquest;
+         at++) {
+        if (!at->error)
+            *at = failed;
+        if (at->error == failed.error && at->refusal == refusal &&
+            memcmp(&at->site, &failed.site, 2 * sizeof *at->site.frames) == 0)
+            break;
+    }
+    return failed;
+}
+
+cudaError_t outcome(cudaError_t status)
+{
+    if (status != cudaSuccess && status != cudaErrorNotReady)
+        report_failure(status, REFUSAL_NONE);
+    return status;
+}
+
+cudaError_t launch_outcome(cudaError_t status, enum refusal refusal)
+{
+    struct failed_call *refused = status == cudaSuccess ? NULL : MACHINE_NEW(struct failed_call);
+    if (refused)
+        *refused = report_failure(status, refusal);
+    runtime.just_refused = refused;
+    return status;
+}
+
+void launch_status_unused(void)
+{
+    if (!machine.current->unfetched_launch)
+        machine.current->unfetched_launch = runtime.just_refused;
+    runtime.just_refused = NULL;
+}
+
+void check_not_destroyed(bool is_destroyed, const char *what)
+{
+    if (is_destroyed)
+        CONCLUDE(FINDING_DESTROYED_HANDLE, .text = what);
+}
+
+cudaError_t cudaPeekAtLastError(void)
+{
+    RUNTIME_CALL;
+    machine.current->unfetched_launch = NULL;
+    return (cudaError_t)machine.current->last_error;
+}
+
+cudaError_t cudaGetLastError(void)
+{
+    RUNTIME_CALL;
+    cudaError_t status = cudaPeekAtLastError();
+    machine.current->last_error = cudaSuccess;
+    return status;
+}

@@ -1,0 +1,160 @@
+#include "simulator/runtime/kernels.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/machine/grids.h"
+#include "simulator/machine/scheduler.h"
+#include "simulator/machine/sites.h"
+#include "simulator/runtime/captures.h"
+#include "simulator/runtime/errors.h"
+#include "simulator/runtime/streams.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
+
+struct kernel *kernel_named(const void *identity)
+{
+    for (size_t i = 0; i < runtime.kernel_count; i++)
+        if (runtime.kernels[i].identity == identity)
+            return &runtime.kernels[i];
+    struct kernel fresh = {identity, false, MOST_BLOCK_THREADS, USUAL_SHARED_BYTES};
+    MACHINE_APPEND(runtime.kernels, runtime.kernel_count, fresh);
+    return &runtime.kernels[runtime.kernel_count - 1];
+}
+
+static struct kernel *loaded(const void *identity)
+{
+    struct kernel *kernel = kernel_named(identity);
+    kernel->is_loaded = true;
+    return kernel;
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
+{
+    RUNTIME_CALL;
+    if (!kernel || !attributes)
+        return outcome(cudaErrorInvalidValue);
+    const struct kernel *known = loaded(kernel);
+    *attributes =
+        (struct cudaFuncAttributes){.maxThreadsPerBlock = (int)known->most_threads,
+                                    .ptxVersion = 90,
+                                    .maxDynamicSharedSizeBytes = (int)known->most_shared_bytes};
+    return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes)
+{
+    RUNTIME_CALL;
+    if (!kernel || !blocks || threads <= 0)
+        return outcome(cudaErrorInvalidValue);
+    const struct kernel *known = loaded(kernel);
+    *blocks = (uint32_t)threads <= known->most_threads && shared_bytes <= known->most_shared_bytes;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
+{
+    RUNTIME_CALL;
+    const bool is_size = attribute == cudaFuncAttributeMaxDynamicSharedMemorySize;
+    if (!kernel || value < (is_size ? 0 : -1) || value > (is_size ? MOST_SHARED_BYTES : 100))
+        return outcome(cudaErrorInvalidValue);
+    struct kernel *known = loaded(kernel);
+    if (is_size) {
+        known->most_shared_bytes = (size_t)value;
+        runtime.most_shared_asked = MAX(runtime.most_shared_asked, known->most_shared_bytes);
+    }
+    return cudaSuccess;
+}
+
+static uint64_t volume(struct extent extent)
+{
+    return (uint64_t)extent.x * extent.y * extent.z;
+}
+
+static enum refusal refusal_of(const struct launch *launch, const struct kernel *kernel)
+{
+    const struct extent blocks = launch->blocks;
+    const struct extent threads = launch->threads;
+    const struct block *parent = machine.current->block;
+    if (!blocks.x || !blocks.y || !blocks.z || !threads.x || !threads.y || !threads.z)
+        return REFUSAL_EMPTY;
+    if (MAX(threads.x, threads.y) > MOST_BLOCK_THREADS || threads.z > MOST_BLOCK_DEPTH ||
+        volume(threads) > MOST_BLOCK_THREADS)
+        return REFUSAL_BLOCK_SIZE;
+    if (blocks.x > INT32_MAX || MAX(blocks.y, blocks.z) > MOST_GRID_HEIGHT)
+        return REFUSAL_GRID_SIZE;
+    if (volume(threads) > kernel->most_threads)
+        return REFUSAL_LAUNCH_BOUNDS;
+    if (launch->shared_bytes > kernel->most_shared_bytes)
+        return REFUSAL_SHARED_BYTES;
+    if (launch->is_cooperative && volume(blocks) > machine.settings.resident_blocks)
+        return REFUSAL_COOPERATIVE_SIZE;
+    if (parent && parent->grid->launch.is_cooperative)
+        return REFUSAL_COOPERATIVE_PARENT;
+    if (parent && machine.device.pending_children >= machine.settings.pending_launches)
+        return REFUSAL_PENDING_LAUNCHES;
+    return REFUSAL_NONE;
+}
+
+static cudaError_t status_of(enum refusal refusal)
+{
+    switch (refusal) {
+    case REFUSAL_COOPERATIVE_SIZE:
+        return cudaErrorCooperativeLaunchTooLarge;
+    case REFUSAL_COOPERATIVE_PARENT:
+        return cudaErrorNotSupported;
+    case REFUSAL_PENDING_LAUNCHES:
+        return cudaErrorLaunchPendingCountExceeded;
+    default:
+        return cudaErrorInvalidValue;
+    }
+}
+
+static bool loads_lazily(void)
+{
+    const char *mode = getenv("CUDA_MODULE_LOADING");
+    return !machine.current->block && !(mode && strcmp(mode, "EAGER") == 0);
+}
+
+cudaError_t kernel_launch(const struct launch *launch, cudaStream_t stream)
+{
+    stream = stream_resolve(stream);
+    // One that the front end cannot name gets the benefit of the doubt.
+    struct kernel unnamed = {NULL, true, MOST_BLOCK_THREADS,
+                             MAX(runtime.most_shared_asked, USUAL_SHARED_BYTES)};
+    struct kernel *kernel = launch->kernel ? kernel_named(launch->kernel) : &unnamed;
+    enum refusal refusal = refusal_of(launch, kernel);
+    cudaError_t status =
+        refusal ? capture_ruin(stream->capture, status_of(refusal)) : capture_allows_work(stream);
+    if (status != cudaSuccess)
+        return launch_outcome(status, refusal);
+    const bool must_load = !kernel->is_loaded && loads_lazily();
+    kernel->is_loaded = true;
+    machine_report()->counts.launches += !stream->capture;
+    stream_enqueue(stream,
+                   (struct work){WORK_KERNEL, site_of(machine.current), *launch, must_load});
+    thread_yield();
+    return launch_outcome(cudaSuccess, REFUSAL_NONE);
+}
+
+static struct block *own_block(void)
+{
+    if (!machine.current->block)
+        CONCLUDE(FINDING_DEVICE_CODE_ON_HOST);
+    return machine.current->block;
+}
+
+void cudaTriggerProgrammaticLaunchCompletion(void)
+{
+    RUNTIME_CALL;
+    block_trigger(own_block());
+}
+
+void cudaGridDependencySynchronize(void)
+{
+    RUNTIME_CALL;
+    operation_wait(own_block()->grid->primary, WAIT_PRIMARY);
+}

@@ -1,0 +1,7 @@
+// What is checked when a program ends.
+#pragma once
+
+// A launch that was refused, and whose error the running thread never fetched, is a finding.
+void program_check_launches(void);
+// Work that is still queued runs, and is checked, before the schedule concludes.
+_Noreturn void program_end(int status);

@@ -1,0 +1,5 @@
+#include "simulator/runtime/state.h"
+
+struct runtime runtime = {.legacy.kind = STREAM_LEGACY,
+                          .tail_launch.kind = STREAM_ON_DEVICE,
+                          .fire_and_forget.kind = STREAM_ON_DEVICE};

@@ -1,0 +1,215 @@
+// What the stand-in headers call.
+#include "simulator/source/include/sim/abi.h"
+
+#include "simulator/machine/atomics.h"
+#include "simulator/machine/barriers.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/spinning.h"
+#include "simulator/machine/warps.h"
+#include "simulator/runtime/errors.h"
+#include "simulator/runtime/host_buffers.h"
+#include "simulator/runtime/kernels.h"
+#include "simulator/source/front_end.h"
+#include "simulator/source/shared_memory.h"
+
+// Outside a schedule, and from the simulator's own calls of libc, an access is only made.
+#define LOCATE(access, atomic)                                                                     \
+    struct atomic atomic = {                                                                       \
+        {NULL, (uintptr_t)(access).address, (access).bytes}, (access).order, (access).scope};      \
+    __attribute__((cleanup(machine_leave))) const bool from_program =                              \
+        machine.program_runs && machine_enter();                                                   \
+    const bool is_checked =                                                                        \
+        from_program && source_span((access).address, (access).bytes, &(atomic).span)
+
+uint64_t sim_load(struct sim_atomic access)
+{
+    LOCATE(access, atomic);
+    return is_checked ? atomic_load_value(atomic) : span_read(atomic.span);
+}
+
+void sim_store(struct sim_atomic access, uint64_t value)
+{
+    LOCATE(access, atomic);
+    if (is_checked)
+        atomic_store_value(atomic, value);
+    else
+        span_write(atomic.span, value);
+}
+
+uint64_t sim_update(struct sim_atomic access, struct sim_change change)
+{
+    LOCATE(access, atomic);
+    static const enum late_effect effects[] = {
+        [SIM_EXCHANGES] = LATE_OVERWRITE, [SIM_ADDS] = LATE_ADD};
+    if (is_checked)
+        return atomic_update(atomic, (struct update){change.apply, change.context,
+                                                     change.idle_order, effects[change.kind]});
+    uint64_t old = span_read(atomic.span);
+    span_write(atomic.span, change.apply(old, change.context));
+    return old;
+}
+
+void sim_result_unused(void)
+{
+    SIM_ENTRY;
+    atomic_result_unused();
+}
+
+void sim_fence(int order, enum sim_scope scope)
+{
+    SIM_ENTRY;
+    atomic_fence(order, scope);
+}
+
+void sim_load_read_only(const void *address, size_t bytes, size_t alignment)
+{
+    SIM_ENTRY;
+    struct span span;
+    if (!source_span(address, bytes, &span))
+        return;
+    access_check_alignment(span, alignment);
+    access_read_only(span);
+}
+
+uint32_t sim_block_barrier(uint32_t id, uint32_t threads, bool vote)
+{
+    SIM_ENTRY;
+    return barrier_call((struct barrier_call){id, threads, .vote = vote});
+}
+
+uint32_t sim_syncthreads(bool vote)
+{
+    SIM_ENTRY;
+    return barrier_call((struct barrier_call){.is_aligned = true, .vote = vote});
+}
+
+void sim_block_arrive(uint32_t id, uint32_t threads)
+{
+    SIM_ENTRY;
+    barrier_call((struct barrier_call){id, threads, .only_arrives = true});
+}
+
+uint32_t sim_lane(void)
+{
+    return lane_of(machine.current);
+}
+
+uint64_t sim_warp_call(enum sim_warp_primitive primitive, uint32_t mask, uint64_t value)
+{
+    SIM_ENTRY;
+    return primitive == SIM_ACTIVE_MASK ? warp_active_mask() : warp_call(primitive, mask, value, 0);
+}
+
+uint64_t sim_shuffle(enum sim_warp_primitive primitive, uint32_t mask, uint64_t value,
+                     uint32_t operand, uint32_t width)
+{
+    SIM_ENTRY;
+    if (width == 0 || width > WARP_LANES || width & (width - 1))
+        CONCLUDE(FINDING_SHUFFLE_WIDTH, .numbers = {width});
+    // As nvcc encodes the width for shfl.sync.
+    uint32_t segment_and_clamp =
+        (WARP_LANES - width) << 8 | (primitive == SIM_SHUFFLE_UP ? 0 : WARP_LANES - 1);
+    int source = warp_shuffle_source(primitive, sim_lane(), operand, segment_and_clamp);
+    return warp_call(primitive, mask, value, source < 0 ? sim_lane() : (uint32_t)source);
+}
+
+uint32_t *sim_grid_counter(void)
+{
+    return machine.current->block->grid->counter;
+}
+
+void *sim_dynamic_shared(void)
+{
+    return shared_dynamic_start();
+}
+
+uint64_t sim_clock_ns(void)
+{
+    SIM_ENTRY;
+    return spin_read_clock();
+}
+
+void sim_sleep_ns(uint64_t ns)
+{
+    SIM_ENTRY;
+    spin_sleep(ns);
+}
+
+void sim_trap(const char *cause)
+{
+    SIM_ENTRY;
+    CONCLUDE(FINDING_TRAP, .text = cause);
+}
+
+void sim_refuse(const char *feature)
+{
+    SIM_ENTRY;
+    CONCLUDE(FINDING_UNSUPPORTED, .text = feature);
+}
+
+void *sim_keep(size_t bytes)
+{
+    SIM_ENTRY;
+    enum { ALIGNMENT = 128 };
+    char *memory = machine_take(bytes + ALIGNMENT);
+    return memory + -(uintptr_t)memory % ALIGNMENT;
+}
+
+static void run_natively(const struct launch *launch)
+{
+    machine.current->outer_frame = __builtin_frame_address(0);
+    machine.program_runs = true;
+    ((void (*)(const void *))launch->code)(launch->arguments);
+    machine_enter();
+}
+
+int sim_start(const struct sim_launch *launch)
+{
+    SIM_ENTRY;
+    machine.current->call = "a launch";
+    const struct sim_size *blocks = &launch->blocks;
+    const struct sim_size *threads = &launch->threads;
+    return (int)kernel_launch(&(struct launch){&source_front_end,
+                                               run_natively,
+                                               (const void *)launch->call,
+                                               launch->arguments,
+                                               launch->argument_bytes,
+                                               launch->kernel,
+                                               {blocks->x, blocks->y, blocks->z},
+                                               {threads->x, threads->y, threads->z},
+                                               launch->shared_bytes,
+                                               launch->cooperative,
+                                               launch->programmatic},
+                              launch->stream);
+}
+
+void sim_status_unused(void)
+{
+    SIM_ENTRY;
+    launch_status_unused();
+}
+
+void sim_pass_pointer(const volatile void *pointer)
+{
+    SIM_ENTRY;
+    const uintptr_t address = (uintptr_t)pointer;
+    if (machine.current->block &&
+        (shared_holds(address) || fiber_holds(&machine.current->fiber, address)))
+        CONCLUDE(FINDING_PRIVATE_POINTER_TO_CHILD,
+                 .text = shared_holds(address) ? "shared" : "local");
+}
+
+void sim_name_object(const volatile void *object, size_t bytes)
+{
+    SIM_ENTRY;
+    if (bytes == SIZE_MAX || machine.current->block)
+        return;
+    const struct region *region = memory_find((uintptr_t)object);
+    if (region && region->is_symbol &&
+        (region->space == SPACE_DEVICE || region->space == SPACE_CONSTANT) &&
+        !region->is_open_to_host)
+        CONCLUDE(FINDING_HOST_TAKES_ADDRESS, .region = region, .address = (uintptr_t)object);
+    if (bytes)
+        host_buffer_named((const void *)object, bytes);
+}

@@ -1,0 +1,109 @@
+#include "simulator/source/front_end.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/schedule.h"
+#include "simulator/runtime/kernels.h"
+#include "simulator/source/shared_memory.h"
+
+extern char __executable_start[], data_start[], end[]; // NOLINT(bugprone-reserved-identifier)
+extern void *__libc_stack_end;                         // NOLINT(bugprone-reserved-identifier)
+
+// The program sees these as constants.
+struct extent threadIdx, blockIdx, blockDim, gridDim;
+
+enum { MOST_FRAMES = sizeof(struct site) / sizeof(uint32_t) };
+
+// A frame record is the caller's record and then the return address, on both architectures.
+static void *const *caller_of(const struct thread *thread, void *const *frame)
+{
+    void *const *caller = frame[0];
+    return caller > frame && caller < (void *const *)thread->outer_frame ? caller : NULL;
+}
+
+// The program is linked at a fixed low address. Calls from shared libraries count as 0.
+static uint32_t call_in(void *const *frame)
+{
+    return (char *)frame[1] < data_start ? (uint32_t)(uintptr_t)frame[1] : 0;
+}
+
+static void trace(const struct thread *thread, struct site *site)
+{
+    size_t depth = 0;
+    for (void *const *frame = thread->entry_frame; frame && depth < MOST_FRAMES;
+         frame = caller_of(thread, frame))
+        depth += (site->frames[depth] = call_in(frame)) != 0;
+}
+
+static uint64_t fingerprint(const struct thread *thread)
+{
+    uint64_t hash = 0;
+    size_t depth = 0;
+    for (void *const *frame = thread->entry_frame; frame && depth < MOST_FRAMES;
+         frame = caller_of(thread, frame)) {
+        hash = (hash ^ hash >> 29 ^ call_in(frame)) * 0x9e3779b97f4a7c15U;
+        depth += call_in(frame) != 0;
+    }
+    return hash;
+}
+
+static void resume(const struct thread *thread)
+{
+    shared_restore(thread->block);
+    if (!thread->block)
+        return;
+    const struct launch *launch = &thread->block->grid->launch;
+    gridDim = launch->blocks;
+    blockDim = launch->threads;
+    blockIdx = position_in(gridDim, thread->block->index);
+    threadIdx = position_in(blockDim, thread->rank);
+}
+
+const struct front_end source_front_end = {trace, fingerprint, resume, shared_end_block};
+
+void source_begin(struct schedule *schedule, const struct executable *executable)
+{
+    schedule_begin(schedule, &source_front_end, __libc_stack_end, executable->variables);
+    machine.host.outer_frame = __libc_stack_end;
+    shared_begin(executable->shared_variables);
+    for (size_t i = 0; i < executable->bound_count; i++)
+        kernel_named(executable->bounds[i].kernel)->most_threads =
+            executable->bounds[i].most_threads;
+    machine.program_runs = true;
+}
+
+// Device code cannot name a host variable, so it can only have been handed the address. Those that
+// it does name, undeclared, are its functions' own statics.
+static void check_not_passed_by_host(struct span span)
+{
+    const struct launch *launch = &machine.current->block->grid->launch;
+    const uintptr_t *words = launch->arguments;
+    for (size_t i = 0; i < launch->argument_bytes / sizeof *words && !machine.current->task->parent;
+         i++)
+        if (region_holds(span.region, words[i], 1))
+            CONCLUDE(FINDING_DEVICE_TOUCHES_HOST_VARIABLE, .region = span.region,
+                     .address = span.address, .numbers = {span.bytes});
+}
+
+bool source_span(const volatile void *address, size_t bytes, struct span *span)
+{
+    const uintptr_t at = (uintptr_t)address;
+    const struct thread *thread = machine.current;
+    if (memory_in_heap(at)) {
+        *span = (struct span){memory_find(at), at, bytes};
+        return true;
+    }
+    if (fiber_holds(&thread->fiber, at) || arena_holds(&machine.model.arena, at) ||
+        (at >= (uintptr_t)__executable_start && at < (uintptr_t)data_start))
+        return false;
+    if (shared_holds(at)) {
+        if (thread->block)
+            *span = shared_span(at, bytes);
+        return thread->block;
+    }
+    *span = (struct span){memory_find(at), at, bytes};
+    if (span->region && thread->block && span->region->space == SPACE_EITHER &&
+        !span->region->is_symbol)
+        check_not_passed_by_host(*span);
+    return span->region || at < (uintptr_t)__executable_start || at >= (uintptr_t)end;
+}

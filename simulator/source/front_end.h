@@ -1,0 +1,13 @@
+// The source front end: CUDA compiled for the host, against stand-in headers and with hooks on
+// every access. Device code is native code, on a fiber for each thread.
+#pragma once
+
+#include "simulator/machine/accesses.h"
+#include "simulator/source/executable.h"
+
+extern const struct front_end source_front_end;
+
+// Starts a schedule in this process, with the caller as the host thread.
+void source_begin(struct schedule *schedule, const struct executable *executable);
+// False for memory that needs no checking: the thread's own stack, constants, kernel arguments.
+bool source_span(const volatile void *address, size_t bytes, struct span *span);

@@ -1,0 +1,208 @@
+// The program is compiled with -fsanitize=thread but linked with these in place of its runtime, so
+// the simulator sees every access.
+#include "simulator/machine/atomics.h"
+#include "simulator/machine/entry.h"
+#include "simulator/machine/memory.h"
+#include "simulator/source/front_end.h"
+#include "simulator/source/include/sim/abi.h"
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+extern char end[];
+
+// Unoptimized code mostly touches its own stack, and the host its own heap.
+static inline bool is_unchecked(const volatile void *address)
+{
+    const char *at = (const char *)address;
+    const struct thread *thread = machine.current;
+    if (!machine.program_runs ||
+        (at < thread->fiber.stack_top && at >= (char *)__builtin_frame_address(0)))
+        return true;
+    if (thread->block)
+        return arena_holds(&machine.model.arena, (uintptr_t)at);
+    return at >= end && !memory_in_heap((uintptr_t)at) && !machine.memory.registered.count;
+}
+
+static void scalar_access(struct span span, enum access_kind kind)
+{
+    if (machine.current->block && span.region)
+        access_check_alignment(span, span.bytes);
+    access_plain(span, kind);
+}
+
+// A volatile access is made by the program, after its hook, so it is finished at the next entry.
+static struct {
+    struct atomic atomic;
+    uint64_t newest;
+} unfinished;
+
+static void finish_read(void)
+{
+    span_write(unfinished.atomic.span, unfinished.newest);
+}
+
+static void finish_write(void)
+{
+    atomic_end_store(unfinished.atomic, span_read(unfinished.atomic.span));
+}
+
+// To PTX, volatile means relaxed at system scope.
+static void volatile_access(struct span span, enum access_kind kind)
+{
+    const struct atomic atomic = {span, __ATOMIC_RELAXED, SIM_SYSTEM};
+    if (kind == ACCESS_WRITE && atomic_begin_store(atomic)) {
+        unfinished.atomic = atomic;
+        machine.on_next_entry = finish_write;
+    } else if (kind == ACCESS_READ) {
+        // A stale value is put in memory for a moment.
+        uint64_t value = atomic_load_value(atomic);
+        unfinished.atomic = atomic;
+        unfinished.newest = span_read(span);
+        if (value != unfinished.newest) {
+            span_write(span, value);
+            machine.on_next_entry = finish_read;
+        }
+    }
+}
+
+#define HOOK(name, bytes, access, kind, ...)                                                       \
+    void __tsan_##name(const void *address, ##__VA_ARGS__)                                         \
+    {                                                                                              \
+        if (is_unchecked(address))                                                                 \
+            return;                                                                                \
+        SIM_ENTRY;                                                                                 \
+        struct span span;                                                                          \
+        if (source_span(address, bytes, &span))                                                    \
+            access(span, kind);                                                                    \
+    }
+
+#define HOOKS(prefix, bytes, access)                                                               \
+    HOOK(prefix##read##bytes, bytes, access, ACCESS_READ)                                          \
+    HOOK(prefix##write##bytes, bytes, access, ACCESS_WRITE)
+
+#define SCALAR_HOOKS(bytes)                                                                        \
+    HOOKS(, bytes, scalar_access)                                                                  \
+    HOOKS(unaligned_, bytes, access_plain)                                                         \
+    HOOKS(unaligned_volatile_, bytes, access_plain)                                                \
+    HOOKS(volatile_, bytes, volatile_access)
+
+SCALAR_HOOKS(1)
+SCALAR_HOOKS(2)
+SCALAR_HOOKS(4)
+SCALAR_HOOKS(8)
+HOOKS(, 16, access_plain)
+HOOKS(unaligned_, 16, access_plain)
+HOOKS(volatile_, 16, access_plain)
+HOOKS(unaligned_volatile_, 16, access_plain)
+HOOK(read_range, bytes, access_plain, ACCESS_READ, size_t bytes)
+HOOK(write_range, bytes, access_plain, ACCESS_WRITE, size_t bytes)
+HOOK(vptr_read, sizeof(void *), access_plain, ACCESS_READ)
+HOOK(vptr_update, sizeof table, access_plain, ACCESS_WRITE, void *table)
+
+// What -fsanitize=alignment passes. Only it knows that a float4 needs 16 bytes, and a pair of
+// doubles 8.
+struct type_check {
+    const char *file;
+    uint32_t line, column;
+    const void *type;
+    uint8_t log_alignment;
+    uint8_t use; // 0 for a load and 1 for a store; the rest need not touch memory
+};
+
+void __ubsan_handle_type_mismatch_v1(const struct type_check *check, const void *address)
+{
+    if (is_unchecked(address) || !machine.current->block || check->use > 1)
+        return;
+    SIM_ENTRY;
+    struct span span;
+    if (source_span(address, 1, &span) && span.region)
+        access_check_alignment(span, check->log_alignment < 4 ? 1U << check->log_alignment : 16);
+}
+
+void __tsan_init(void) {}
+
+// The host compiler's own atomics, such as std::atomic, are at system scope.
+struct operands {
+    uint64_t value;
+    uint64_t expected;
+};
+
+#define CHANGE(name, result)                                                                       \
+    static uint64_t name(uint64_t old, const void *context)                                        \
+    {                                                                                              \
+        const struct operands *with = context;                                                     \
+        (void)old;                                                                                 \
+        return result;                                                                             \
+    }
+
+CHANGE(exchange, with->value)
+CHANGE(fetch_add, old + with->value)
+CHANGE(fetch_sub, old - with->value)
+CHANGE(fetch_and, old & with->value)
+CHANGE(fetch_or, old | with->value)
+CHANGE(fetch_xor, old ^ with->value)
+CHANGE(compare_exchange, old == with->expected ? with->value : old)
+
+#define ACCESS(order) ((struct sim_atomic){address, sizeof *address, order, SIM_SYSTEM})
+
+#define UPDATE_HOOK(bits, T, name)                                                                 \
+    T __tsan_atomic##bits##_##name(volatile T *address, T value, int order)                        \
+    {                                                                                              \
+        return (T)sim_update(ACCESS(order),                                                        \
+                             (struct sim_change){name, &(struct operands){value}, order});         \
+    }
+
+#define COMPARE_HOOK(bits, T, strength)                                                            \
+    int __tsan_atomic##bits##_compare_exchange_##strength(volatile T *address, T *expected,        \
+                                                          T value, int order, int failure)         \
+    {                                                                                              \
+        T wanted = *expected;                                                                      \
+        *expected =                                                                                \
+            __tsan_atomic##bits##_compare_exchange_val(address, wanted, value, order, failure);    \
+        return *expected == wanted;                                                                \
+    }
+
+#define ATOMIC_HOOKS(bits, T)                                                                      \
+    T __tsan_atomic##bits##_load(const volatile T *address, int order)                             \
+    {                                                                                              \
+        return (T)sim_load(ACCESS(order));                                                         \
+    }                                                                                              \
+    void __tsan_atomic##bits##_store(volatile T *address, T value, int order)                      \
+    {                                                                                              \
+        sim_store(ACCESS(order), value);                                                           \
+    }                                                                                              \
+    T __tsan_atomic##bits##_compare_exchange_val(volatile T *address, T expected, T value,         \
+                                                 int order, int failure)                           \
+    {                                                                                              \
+        return (T)sim_update(                                                                      \
+            ACCESS(order),                                                                         \
+            (struct sim_change){compare_exchange, &(struct operands){value, expected}, failure});  \
+    }                                                                                              \
+    COMPARE_HOOK(bits, T, strong)                                                                  \
+    COMPARE_HOOK(bits, T, weak)                                                                    \
+    UPDATE_HOOK(bits, T, exchange)                                                                 \
+    UPDATE_HOOK(bits, T, fetch_add)                                                                \
+    UPDATE_HOOK(bits, T, fetch_sub)                                                                \
+    UPDATE_HOOK(bits, T, fetch_and)                                                                \
+    UPDATE_HOOK(bits, T, fetch_or)                                                                 \
+    UPDATE_HOOK(bits, T, fetch_xor)
+
+// NOLINTBEGIN(readability-non-const-parameter)
+ATOMIC_HOOKS(8, uint8_t)
+ATOMIC_HOOKS(16, uint16_t)
+ATOMIC_HOOKS(32, uint32_t)
+ATOMIC_HOOKS(64, uint64_t)
+// NOLINTEND(readability-non-const-parameter)
+
+void __tsan_atomic_thread_fence(int order)
+{
+    sim_fence(order, SIM_SYSTEM);
+}
+
+void __tsan_atomic_signal_fence(int order)
+{
+    (void)order;
+}
+
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
