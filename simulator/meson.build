@@ -19,6 +19,7 @@ model_sources = files(
   'model/access_set.c',
   'model/arena.c',
   'model/clock.c',
+  'model/fence_order.c',
   'model/order.c',
   'model/races.c',
   'model/shadow.c',

@@ -112,6 +112,9 @@ static enum build_outcome compile_and_link(struct compiler *compiler, struct sim
     struct words flags = {0};
     for (size_t i = 0; i < build.flags.count; i++)
         words_add(&flags, build.flags.items[i]);
+    // It alone sees a misaligned float4, but would add half to a worker's long compilation.
+    if (!build.runs_in_folder)
+        words_add(&flags, "-fsanitize=alignment");
     words_add(&flags, relative_names);
     words_add(&flags, our_names);
     words_add(&flags, simulator_names);

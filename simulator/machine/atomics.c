@@ -60,7 +60,8 @@ static void meet_other_size(struct atomic atomic, const struct store *store)
 {
     struct actor *actor = &machine.current->actor;
     if (model->repairs & REPAIR_SIZES)
-        order_read(model, actor, store->message, atomic.order, atomic.scope);
+        order_read(model, actor, store->message, store->release_sequence, atomic.order,
+                   atomic.scope);
     struct report *report = machine_report();
     if (report->suspected & ASSUMES_MIXED_SIZES || !store->writer.bytes || store->writer.is_copy ||
         actor->side == SIDE_COPY ||
@@ -178,7 +179,8 @@ static void read_store(struct atomic atomic, const struct location *location, st
         access_count_if_mapped(atomic.span.region);
     else if (thread->block && space != SPACE_SHARED && space != SPACE_DYNAMIC_SHARED)
         machine_report()->counts.polls++;
-    order_read(model, &thread->actor, store->message, atomic.order, atomic.scope);
+    order_read(model, &thread->actor, store->message, store->release_sequence, atomic.order,
+               atomic.scope);
     check(atomic, location, ACCESS_READ);
     store_mark_seen(model, store, &thread->actor);
 }
@@ -336,7 +338,8 @@ uint64_t atomic_update(struct atomic atomic, struct update update)
         update_idly((struct atomic){atomic.span, update.idle_order, atomic.scope}, location, store);
         return old;
     }
-    order_read(model, &thread->actor, store->message, atomic.order, atomic.scope);
+    order_read(model, &thread->actor, store->message, store->release_sequence, atomic.order,
+               atomic.scope);
     const struct write write = {check(atomic, location, ACCESS_UPDATE), value, .is_update = true};
     thread->last_update = commit(atomic, location, write, lands_first);
     thread->last_update_effect = update.late_effect;

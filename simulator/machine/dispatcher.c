@@ -87,6 +87,9 @@ static void make_ready(struct operation *running)
 
 void task_open(struct task *task, uint64_t actors, struct task_origin origin)
 {
+    // Blocks that fill whole subtrees keep clocks small.
+    if (actors >= WARP_LANES)
+        device->actor_count += -device->actor_count % (CLOCK_FAN_OUT * CLOCK_FAN_OUT);
     if (actors > MOST_THREADS - device->actor_count)
         CONCLUDE(FINDING_TOO_MANY_THREADS);
     MACHINE_APPEND(device->tasks, device->task_count, task);

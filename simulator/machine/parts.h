@@ -71,6 +71,7 @@ struct spin {
     uint32_t lap_length;
     uint32_t lap_limit;
     uint32_t naps;
+    uint32_t parkings;     // since it last made progress
     uintptr_t failed_at;   // where its last update changed nothing
     bool has_backed_off;   // since then
     uint32_t site;         // of its last poll, unless it has made progress since
@@ -146,7 +147,7 @@ struct block {
     struct warp *warps;
     struct barrier barriers[BLOCK_BARRIERS];
     struct group group;
-    struct clock fences;
+    struct block_fences fences;
     void *front_end_state;
     struct CUstream_st *null_stream;
     struct block *next, **link; // among the resident ones

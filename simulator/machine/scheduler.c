@@ -4,7 +4,13 @@
 
 #include <sys/param.h>
 
-enum { GROUP_STARVED_ONE_IN = 4, FAVOUR_IGNORED_ONE_IN = 1024, PRIORITY_STEP = 1024 };
+enum {
+    GROUP_STARVED_ONE_IN = 4,
+    FAVOUR_IGNORED_ONE_IN = 1024,
+    GROUP_LEFT_ONE_IN = 64,
+    CROWD_THREADS = 4096,
+    PRIORITY_STEP = 1024
+};
 // It is a stall once parked threads have woken this often, each and in all, and nothing changed.
 enum { VAIN_WAKES_EACH = 1100, VAIN_WAKES_IN_ALL = 100000 };
 
@@ -115,8 +121,21 @@ static struct group *highest_group(void)
     return scheduler->highest = best;
 }
 
+// A block's threads share their part of the cache. Staying among them loses nothing if the last has
+// only ended or waits for the others, and little if there are thousands of threads to order.
+static bool stays_in_group(const struct thread *last)
+{
+    if (!last->block || !last->group->ready_count)
+        return false;
+    const bool is_crowd = last->block->size * machine.device.resident_count >= CROWD_THREADS &&
+                          last->group->priority != scheduler->lowest_priority;
+    return (last->state >= THREAD_BLOCKED || is_crowd) && machine_random(GROUP_LEFT_ONE_IN);
+}
+
 static struct group *pick_group(void)
 {
+    if (stays_in_group(machine.current))
+        return machine.current->group;
     const uint32_t count = scheduler->active_count;
     struct group *group = scheduler->active[machine_random(count)];
     if (scheduler->policy.favour == FAVOUR_NONE || count == 1 ||
@@ -240,11 +259,12 @@ void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*
     scheduler->now_ns = 1;
     scheduler->earliest_wake = UINT64_MAX;
     scheduler->on_stall = thread_new(on_stall);
-    machine.host = (struct thread){
-        .actor = {.block_end = 1, .side = SIDE_HOST, .block_fences = MACHINE_NEW(struct clock)},
-        .front_end = front_end,
-        .group = group_of_one(),
-        .fiber.stack_top = stack_top};
+    machine.host = (struct thread){.actor = {.block_end = 1,
+                                             .side = SIDE_HOST,
+                                             .block_fences = MACHINE_NEW(struct block_fences)},
+                                   .front_end = front_end,
+                                   .group = group_of_one(),
+                                   .fiber.stack_top = stack_top};
     machine.device.actor_count = 1;
     machine.current = &machine.host;
 }

@@ -7,6 +7,7 @@
 enum {
     FIRST_NAP_NS = 1 << 10,
     MOST_DOUBLINGS = 20,
+    EAGER_PARKINGS = 8,
     LINGER_NS = 1 << 12,
     MOST_DEVICE_SLEEP_NS = 1000000
 };
@@ -47,6 +48,15 @@ static void suspect_assumptions(const struct thread *spinner)
     machine_report()->suspected |= suspected;
 }
 
+static void park(struct spin *spin)
+{
+    thread_park((uint64_t)FIRST_NAP_NS << MIN(spin->naps, MOST_DOUBLINGS), spin->subjects,
+                WAIT_POLL);
+    // If every arrival at a barrier woke every waiter, its cost would be the square of its size.
+    if (has_changed(spin->subjects, spin->lap_began) && ++spin->parkings > EAGER_PARKINGS)
+        thread_park((uint64_t)LINGER_NS * MIN(spin->parkings - EAGER_PARKINGS, 16), 0, WAIT_POLL);
+}
+
 // A loop may poll any number of subjects. Brent's cycle finding tells when it has been round them.
 void spin_poll(uint64_t subject, bool in_vain)
 {
@@ -66,8 +76,7 @@ void spin_poll(uint64_t subject, bool in_vain)
         if (has_changed(spin->subjects, spin->lap_began))
             thread_yield();
         else
-            thread_park((uint64_t)FIRST_NAP_NS << MIN(spin->naps, MOST_DOUBLINGS), spin->subjects,
-                        WAIT_POLL);
+            park(spin);
         spin->naps++;
         begin_lap(spin, subject, spin->lap_limit);
         return;
@@ -109,6 +118,7 @@ void spin_progress(void)
     if (spin->site)
         machine.sites.entries[spin->site - 1].passed_at = machine.steps;
     spin->site = 0;
+    spin->parkings = 0;
     spin->progress_at = machine.steps;
     spin->polled[0].region = spin->polled[1].region = NULL;
 }

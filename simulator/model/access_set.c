@@ -83,7 +83,7 @@ bool access_set_has(const struct access_set *set, uint32_t actor)
     return set && set->epoch.actor == actor;
 }
 
-const struct epoch *access_set_unordered(const struct model *model, const struct access_set *set,
+const struct epoch *access_set_unordered(struct model *model, const struct access_set *set,
                                          const struct actor *actor, unsigned bytes,
                                          struct exemption exempt)
 {
@@ -91,7 +91,7 @@ const struct epoch *access_set_unordered(const struct model *model, const struct
         return NULL;
     bool is_cleared =
         (set->sequence && set->sequence <= exempt.observed) ||
-        set->epoch.time < known_until(model, actor->clock, set->epoch.actor, set->level);
+        clock_covers(model, actor->clock, set->epoch.actor, set->level, set->epoch.time);
     if (set->level && is_cleared)
         return NULL;
     if (!set->level && !is_cleared && set->epoch.bytes & bytes)
@@ -102,7 +102,7 @@ const struct epoch *access_set_unordered(const struct model *model, const struct
     return found;
 }
 
-bool access_set_any_ordered(const struct model *model, const struct access_set *set,
+bool access_set_any_ordered(struct model *model, const struct access_set *set,
                             const struct actor *actor)
 {
     if (!set || !set->level)

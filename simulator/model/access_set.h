@@ -27,9 +27,9 @@ void access_set_add(struct model *model, struct access_set **set, struct epoch a
                     uint32_t sequence);
 bool access_set_has(const struct access_set *set, uint32_t actor);
 // An access to any of these bytes that does not happen before `actor`; or NULL.
-const struct epoch *access_set_unordered(const struct model *model, const struct access_set *set,
+const struct epoch *access_set_unordered(struct model *model, const struct access_set *set,
                                          const struct actor *actor, unsigned bytes,
                                          struct exemption exempt);
-bool access_set_any_ordered(const struct model *model, const struct access_set *set,
+bool access_set_any_ordered(struct model *model, const struct access_set *set,
                             const struct actor *actor);
 void access_set_free(struct model *model, struct access_set *set);

@@ -10,11 +10,14 @@ struct node {
     subtree children[CLOCK_FAN_OUT];
     uint32_t earliest;
     uint32_t latest;
+    // Its last join. Many threads tend to make the same one.
+    subtree joined_with;
+    subtree joined;
 };
 
-static const struct node *node_of(const struct arena *arena, subtree tree)
+static struct node *node_of(const struct arena *arena, subtree tree)
 {
-    return (const struct node *)(arena->start + (size_t)(tree & END_OF_TIME) * ARENA_UNIT);
+    return (struct node *)(arena->start + (size_t)(tree & END_OF_TIME) * ARENA_UNIT);
 }
 
 static uint32_t earliest(const struct arena *arena, subtree tree)
@@ -39,7 +42,7 @@ static uint32_t threads_under(uint32_t height)
 
 static struct node opened(const struct arena *arena, subtree tree)
 {
-    struct node node;
+    struct node node = {0};
     for (uint32_t i = 0; i < CLOCK_FAN_OUT; i++)
         node.children[i] = child(arena, tree, i);
     return node;
@@ -86,11 +89,18 @@ static subtree joined(struct arena *arena, subtree one, subtree other)
         return one;
     if (latest(arena, one) <= earliest(arena, other))
         return other;
+    if (other > END_OF_TIME && node_of(arena, other)->joined_with == one)
+        return node_of(arena, other)->joined;
     struct node node = opened(arena, one);
     for (uint32_t i = 0; i < CLOCK_FAN_OUT; i++)
         if (node.children[i] != child(arena, other, i))
             node.children[i] = joined(arena, node.children[i], child(arena, other, i));
-    return closed(arena, &node, has_children(arena, one, &node) ? one : other);
+    const subtree result = closed(arena, &node, has_children(arena, one, &node) ? one : other);
+    if (other > END_OF_TIME) {
+        node_of(arena, other)->joined_with = one;
+        node_of(arena, other)->joined = result;
+    }
+    return result;
 }
 
 static subtree joined_below(struct arena *arena, subtree tall, uint32_t levels, subtree low)
@@ -126,11 +136,53 @@ static subtree raised(struct arena *arena, subtree tree, uint32_t height, uint32
     return closed(arena, &node, tree);
 }
 
-struct clock clock_raise(struct arena *arena, struct clock clock, uint32_t first, uint32_t end,
-                         uint32_t time)
+static struct clock tall_enough(struct arena *arena, struct clock clock, uint32_t end)
 {
     for (; end > threads_under(clock.height); clock.height++)
         clock.root = closed(arena, &(struct node){.children = {clock.root}}, 0);
+    return clock;
+}
+
+struct clock clock_raise(struct arena *arena, struct clock clock, uint32_t first, uint32_t end,
+                         uint32_t time)
+{
+    clock = tall_enough(arena, clock, end);
     clock.root = raised(arena, clock.root, clock.height, first, end, time);
+    return clock;
+}
+
+static subtree raised_each(struct arena *arena, subtree tree, uint32_t height,
+                           struct thread_time *times, uint32_t count)
+{
+    if (height == 0) {
+        for (uint32_t i = 0; i < count; i++)
+            tree = MAX(tree, times[i].time);
+        return tree;
+    }
+    struct node node = opened(arena, tree);
+    const uint32_t shift = (height - 1) * CLOCK_DIGIT_BITS;
+    // Those under one child are brought to the front.
+    for (uint32_t alike = 0; count > 0; times += alike, count -= alike) {
+        const uint32_t prefix = times->thread >> shift;
+        alike = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const struct thread_time each = times[i];
+            if (each.thread >> shift == prefix) {
+                times[i] = times[alike];
+                times[alike++] = each;
+            }
+        }
+        subtree *below = &node.children[prefix % CLOCK_FAN_OUT];
+        *below = raised_each(arena, *below, height - 1, times, alike);
+    }
+    return closed(arena, &node, tree);
+}
+
+struct clock clock_raise_each(struct arena *arena, struct clock clock, struct thread_time *times,
+                              uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        clock = tall_enough(arena, clock, times[i].thread + 1);
+    clock.root = raised_each(arena, clock.root, clock.height, times, count);
     return clock;
 }

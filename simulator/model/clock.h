@@ -15,7 +15,8 @@ enum {
 struct clock {
     uint32_t root;
     uint32_t height;
-    uint32_t fence; // it also knows all that this sequentially consistent fence did; see order.c
+    uint32_t
+        fence; // it also knows all that this sequentially consistent fence did; see fence_order.h
 };
 
 // The least time among the CLOCK_FAN_OUT^level threads from `first`, which is a multiple of that.
@@ -27,6 +28,15 @@ struct clock clock_join(struct arena *arena, struct clock one, struct clock othe
 // Raises the threads from `first` up to `end` to at least `time`.
 struct clock clock_raise(struct arena *arena, struct clock clock, uint32_t first, uint32_t end,
                          uint32_t time);
+
+struct thread_time {
+    uint32_t thread;
+    uint32_t time;
+};
+
+// The same for several threads, at the cost of one copy of each path. It reorders them.
+struct clock clock_raise_each(struct arena *arena, struct clock clock, struct thread_time *times,
+                              uint32_t count);
 
 static inline uint32_t clock_time_of(const struct arena *arena, struct clock clock, uint32_t thread)
 {

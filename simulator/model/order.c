@@ -2,6 +2,8 @@
 // keeps apart what was released to the releaser's block, to its device, and to the system.
 #include "simulator/model/order.h"
 
+enum { MOST_OBSERVATIONS_SEARCHED = 8 };
+
 struct block_release {
     uint32_t block;
     struct clock clock;
@@ -17,6 +19,7 @@ struct message {
 
 struct observation {
     const struct message *message;
+    uint32_t sequence;
     enum sim_scope acquired;
     struct observation *earlier;
 };
@@ -139,28 +142,25 @@ static void take_snapshot(struct actor *actor, enum sim_scope scope,
         fenced[each] = (struct snapshot){actor->clock, actor->time};
 }
 
-// Every thread of a grid may fence, and each would then have a clock of its own. So what the
-// device's fences know is kept once, and a clock has only the number of the latest.
 static struct clock add_device_fence(struct model *model, const struct actor *actor)
 {
-    struct arena *arena = &model->arena;
-    const uint32_t count = model->device_fence_count++;
-    struct clock known = count ? model->device_fences[count - 1] : (struct clock){0};
-    uint32_t *included = &model->roots_in_fences[actor->clock.root * 0x9e3779b1U >> 24];
-    if (*included != actor->clock.root || actor->clock.root <= END_OF_TIME)
-        known = clock_join(arena, known, actor->clock);
-    *included = actor->clock.root;
-    model->device_fences = arena_grow(arena, model->device_fences, count, sizeof known);
-    model->device_fences[count] =
-        clock_raise(arena, known, actor->id, actor->id + 1, actor->time + 1);
-    return (struct clock){.fence = count + 1};
+    // After a barrier a block's threads all know the same, which need be passed on only once.
+    struct block_fences *block = actor->block_fences;
+    const bool is_news =
+        block->root_passed_on != actor->clock.root || actor->clock.root <= END_OF_TIME;
+    block->root_passed_on = actor->clock.root;
+    return (struct clock){.fence =
+                              fence_order_add(&model->arena, &model->device_fences,
+                                              is_news ? actor->clock : (struct clock){0},
+                                              (struct thread_time){actor->id, actor->time + 1})};
 }
 
-// Such a fence synchronizes with every earlier one, if the scope of each holds the other's thread.
+// A sequentially consistent fence synchronizes with every earlier one, if the scope of each holds
+// the other's thread.
 static void take_place_among_fences(struct model *model, struct actor *actor, enum sim_scope scope)
 {
     struct arena *arena = &model->arena;
-    order_learn(model, actor, *actor->block_fences);
+    order_learn(model, actor, actor->block_fences->known);
     if (scope == SIM_SYSTEM)
         order_learn(model, actor, model->system_fences);
     const struct clock known =
@@ -168,7 +168,7 @@ static void take_place_among_fences(struct model *model, struct actor *actor, en
             ? add_device_fence(model, actor)
             : clock_raise(arena, actor->clock, actor->id, actor->id + 1, actor->time + 1);
     actor->clock.fence = known.fence;
-    *actor->block_fences = clock_join(arena, known, *actor->block_fences);
+    actor->block_fences->known = clock_join(arena, known, actor->block_fences->known);
     if (scope == SIM_SYSTEM)
         model->system_fences = clock_join(arena, known, model->system_fences);
 }
@@ -194,8 +194,23 @@ void order_fence(struct model *model, struct actor *actor, int order, enum sim_s
     }
 }
 
-void order_read(struct model *model, struct actor *actor, const struct message *message, int order,
-                enum sim_scope scope)
+// A poller sees a counter's every value, and acquiring them all would cost as much again.
+static struct observation *observation_for(struct model *model, struct actor *actor,
+                                           uint32_t sequence)
+{
+    struct observation **link = &actor->observed;
+    for (int i = 0; *link && i < MOST_OBSERVATIONS_SEARCHED; i++, link = &(*link)->earlier) {
+        struct observation *outdated = *link;
+        if (outdated->sequence == sequence) {
+            *link = outdated->earlier;
+            return outdated;
+        }
+    }
+    return ARENA_NEW(&model->arena, struct observation);
+}
+
+void order_read(struct model *model, struct actor *actor, const struct message *message,
+                uint32_t sequence, int order, enum sim_scope scope)
 {
     if (model->repairs & REPAIR_ACQUIRES)
         acquire(model, actor, message, SIM_SYSTEM);
@@ -204,8 +219,8 @@ void order_read(struct model *model, struct actor *actor, const struct message *
     bool is_whole = order_acquires(order) && scope == SIM_SYSTEM;
     if (!message || is_whole || (actor->observed && actor->observed->message == message))
         return;
-    struct observation *observation = ARENA_NEW(&model->arena, struct observation);
-    *observation = (struct observation){message, SIM_THREAD, actor->observed};
+    struct observation *observation = observation_for(model, actor, sequence);
+    *observation = (struct observation){message, sequence, SIM_THREAD, actor->observed};
     actor->observed = observation;
 }
 

@@ -1,7 +1,7 @@
 // Happens-before, as PTX's memory model defines it.
 #pragma once
 
-#include "simulator/model/clock.h"
+#include "simulator/model/fence_order.h"
 #include "simulator/model/scope.h"
 
 // Pretends that the program had more ordering, to find out what a race lacks.
@@ -15,13 +15,8 @@ enum repair {
 struct model {
     struct arena arena;
     unsigned repairs;
-
-    // What is known at each sequentially consistent fence of the device, from 1.
-    struct clock *device_fences;
-    uint32_t device_fence_count;
-    uint32_t roots_in_fences[256]; // some trees that the latest includes
+    struct fence_order device_fences;
     struct clock system_fences;
-
     uint32_t strong_writes; // from 1, which stands for any that came before a word's first
 };
 
@@ -43,6 +38,12 @@ struct write_buffer {
     struct write_buffer *earlier;
 };
 
+// The sequentially consistent fences of one block, or of the host.
+struct block_fences {
+    struct clock known;
+    uint32_t root_passed_on; // a tree that the device's fences already know
+};
+
 // A thread or a copy, as the model sees it.
 struct actor {
     uint32_t id;
@@ -51,7 +52,7 @@ struct actor {
     enum side side;
     uint32_t time;
     struct clock clock;
-    struct clock *block_fences; // the sequentially consistent ones, shared with its block
+    struct block_fences *block_fences;
     bool has_fenced;
     struct snapshot fenced[SIM_SCOPES];  // as of the last release fence of at least that scope
     const struct message *fence_message; // the same, once a write has needed it
@@ -63,23 +64,23 @@ struct actor {
 bool order_releases(int order);
 enum sim_scope scope_in_effect(const struct model *model, enum sim_scope scope);
 
-// As clock_earliest, with what the clock knows through fences.
-static inline uint32_t known_until(const struct model *model, struct clock clock, uint32_t first,
-                                   uint32_t level)
+// Whether the clock knows what all of these actors did at `time`. They are as for clock_earliest.
+static inline bool clock_covers(struct model *model, struct clock clock, uint32_t first,
+                                uint32_t level, uint32_t time)
 {
-    uint32_t own = clock_earliest(&model->arena, clock, first, level);
-    uint32_t fenced =
-        clock.fence
-            ? clock_earliest(&model->arena, model->device_fences[clock.fence - 1], first, level)
-            : 0;
-    return own > fenced ? own : fenced;
+    struct arena *arena = &model->arena;
+    return time < clock_earliest(arena, clock, first, level) ||
+           (clock.fence &&
+            time < clock_earliest(arena,
+                                  fence_order_known(arena, &model->device_fences, clock.fence),
+                                  first, level));
 }
 
 // Whether what actor `id` did at `time` happens before what `actor` does now.
-static inline bool happens_before(const struct model *model, uint32_t id, uint32_t time,
+static inline bool happens_before(struct model *model, uint32_t id, uint32_t time,
                                   const struct actor *actor)
 {
-    return id == actor->id || time < known_until(model, actor->clock, id, 0);
+    return id == actor->id || clock_covers(model, actor->clock, id, 0, time);
 }
 
 // Everything that the actor knows and has done so far; for launches.
@@ -89,8 +90,9 @@ void order_learn(struct model *model, struct actor *actor, struct clock clock);
 void order_leave_barrier(struct actor *actor, struct clock clock, uint32_t time);
 
 void order_fence(struct model *model, struct actor *actor, int order, enum sim_scope scope);
-void order_read(struct model *model, struct actor *actor, const struct message *message, int order,
-                enum sim_scope scope);
+// Of two messages in one release `sequence`, the one that is read later includes the other.
+void order_read(struct model *model, struct actor *actor, const struct message *message,
+                uint32_t sequence, int order, enum sim_scope scope);
 // What a write releases by itself; it may be NULL.
 const struct message *order_write(struct model *model, struct actor *actor, int order,
                                   enum sim_scope scope);

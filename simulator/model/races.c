@@ -47,7 +47,7 @@ static enum reach reach_of(const struct model *model, const struct access_class 
 
 // In PTX's causality order, a strong write precedes whatever follows a strong read of it or of a
 // later update, with no fence needed.
-static uint32_t observed_in(const struct model *model, const struct word *pair, unsigned index,
+static uint32_t observed_in(struct model *model, const struct word *pair, unsigned index,
                             const struct actor *actor)
 {
     uint32_t observed = 0;
@@ -60,7 +60,7 @@ static uint32_t observed_in(const struct model *model, const struct word *pair, 
     return observed;
 }
 
-static bool find_in_record(const struct model *model, const struct word *pair, unsigned index,
+static bool find_in_record(struct model *model, const struct word *pair, unsigned index,
                            const struct actor *actor, const struct access *access,
                            struct access *rival)
 {
@@ -93,7 +93,7 @@ static struct access_class class_of_epoch(struct epoch epoch, enum access_kind k
     return (struct access_class){kind, SIM_THREAD, epoch.is_copy ? SIDE_COPY : SIDE_DEVICE};
 }
 
-static bool races_with_epoch(const struct model *model, struct epoch epoch, enum access_kind kind,
+static bool races_with_epoch(struct model *model, struct epoch epoch, enum access_kind kind,
                              const struct actor *actor, const struct access *access,
                              struct access *rival)
 {
@@ -107,7 +107,7 @@ static bool races_with_epoch(const struct model *model, struct epoch epoch, enum
     return true;
 }
 
-bool race_find(const struct model *model, const struct word *pair, unsigned index,
+bool race_find(struct model *model, const struct word *pair, unsigned index,
                const struct actor *actor, const struct access *access, struct access *rival)
 {
     const struct word *word = &pair[index];
@@ -144,7 +144,7 @@ static void grow_record(struct model *model, struct word *word)
 }
 
 // Whether one epoch can stand for both, which it then does.
-static bool supersede(const struct model *model, struct epoch *earlier, struct epoch epoch,
+static bool supersede(struct model *model, struct epoch *earlier, struct epoch epoch,
                       const struct actor *actor)
 {
     if (earlier->actor == epoch.actor && earlier->time == epoch.time && earlier->site == epoch.site)
@@ -156,7 +156,7 @@ static bool supersede(const struct model *model, struct epoch *earlier, struct e
     return true;
 }
 
-bool race_record_epoch(const struct model *model, struct word *word, const struct actor *actor,
+bool race_record_epoch(struct model *model, struct word *word, const struct actor *actor,
                        const struct access *access)
 {
     if (word->marker == FULL_RECORD || access->scope != SIM_THREAD)

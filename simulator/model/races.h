@@ -35,10 +35,10 @@ struct word {
 };
 
 // Whether an earlier access to pair[index] races with this one, which is then left in `rival`.
-bool race_find(const struct model *model, const struct word *pair, unsigned index,
+bool race_find(struct model *model, const struct word *pair, unsigned index,
                const struct actor *actor, const struct access *access, struct access *rival);
 // Records an access that needs no full record; or else returns false.
-bool race_record_epoch(const struct model *model, struct word *word, const struct actor *actor,
+bool race_record_epoch(struct model *model, struct word *word, const struct actor *actor,
                        const struct access *access);
 void race_record(struct model *model, struct word *word, const struct actor *actor,
                  const struct access *access);

@@ -32,6 +32,7 @@ void location_refresh(struct model *model, struct location *location, uint64_t v
     free_stores(model, location->newest);
     location->newest = store_new(model, value, NULL);
     location->newest->sequence = model->strong_writes;
+    location->newest->release_sequence = ++model->strong_writes;
 }
 
 void location_free(struct model *model, struct location *location)
@@ -50,23 +51,18 @@ static const struct write_buffer *open_buffer(struct model *model, struct actor 
     return actor->buffer;
 }
 
-static const struct message *message_after(struct model *model, const struct store *old,
-                                           struct write write)
-{
-    const bool is_own = old->writer.bytes && old->writer.actor == write.epoch.actor;
-    return order_merge(model, write.is_update || is_own ? old->message : NULL, write.released);
-}
-
 // Returns the store that holds the write, which is `old` if it changes nothing.
 static struct store *store_after(struct model *model, struct store *old, struct actor *writer,
                                  struct write write)
 {
-    const struct message *message = message_after(model, old, write);
+    const bool is_own = old->writer.bytes && old->writer.actor == write.epoch.actor;
+    const struct message *carried = write.is_update || is_own ? old->message : NULL;
     struct store *store = write.value == old->value ? old : store_new(model, write.value, old);
     if (store != old && writer->side == SIDE_DEVICE)
         store->buffer = open_buffer(model, writer);
     store->writer = write.epoch;
-    store->message = message;
+    store->message = order_merge(model, carried, write.released);
+    store->release_sequence = carried ? old->release_sequence : model->strong_writes;
     store->sequence = model->strong_writes;
     store->late_effect = NEVER_LATE;
     store_mark_seen(model, store, writer);
@@ -105,7 +101,7 @@ void store_mark_seen(struct model *model, struct store *store, const struct acto
     store->witness_count++;
 }
 
-uint32_t location_observed(const struct model *model, const struct location *location,
+uint32_t location_observed(struct model *model, const struct location *location,
                            const struct actor *actor)
 {
     for (const struct store *store = location->newest; store; store = store->older)
@@ -126,14 +122,13 @@ static bool is_in_flight(const struct store *store, const struct actor *actor)
 
 // Denying a stale value is always allowed. Coherence demands it where the store's writing or
 // reading happens before the actor.
-bool store_can_be_missed(const struct model *model, const struct store *store,
-                         const struct actor *actor)
+bool store_can_be_missed(struct model *model, const struct store *store, const struct actor *actor)
 {
     return store->older && store->witness_count <= MOST_WITNESSES_SEARCHED &&
            !access_set_any_ordered(model, store->witnesses, actor);
 }
 
-bool store_can_be_overtaken(const struct model *model, const struct store *store,
+bool store_can_be_overtaken(struct model *model, const struct store *store,
                             const struct actor *actor)
 {
     return store->late_effect != NEVER_LATE && is_in_flight(store, actor) &&

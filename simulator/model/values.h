@@ -15,8 +15,9 @@ enum late_effect {
 
 struct store {
     uint64_t value;
-    struct epoch writer; // of no bytes, for a value that was there before
-    uint32_t sequence;   // among all strong writes
+    struct epoch writer;       // of no bytes, for a value that was there before
+    uint32_t sequence;         // among all strong writes
+    uint32_t release_sequence; // the `sequence` of the store that began it
     uint32_t witness_count;
     struct access_set *witnesses; // who wrote or read it, and when they first did
     const struct message *message;
@@ -49,15 +50,14 @@ void location_write(struct model *model, struct location *location, struct actor
 void location_overtake(struct model *model, struct location *location, struct actor *writer,
                        struct write write);
 // The sequence number of the newest store whose writing or reading happens before the actor.
-uint32_t location_observed(const struct model *model, const struct location *location,
+uint32_t location_observed(struct model *model, const struct location *location,
                            const struct actor *actor);
 void location_free(struct model *model, struct location *location);
 
 bool store_was_seen(const struct store *store, const struct actor *actor);
 void store_mark_seen(struct model *model, struct store *store, const struct actor *actor);
 // Whether a load may return the value before it.
-bool store_can_be_missed(const struct model *model, const struct store *store,
-                         const struct actor *actor);
+bool store_can_be_missed(struct model *model, const struct store *store, const struct actor *actor);
 // Whether the actor's write may land before it.
-bool store_can_be_overtaken(const struct model *model, const struct store *store,
+bool store_can_be_overtaken(struct model *model, const struct store *store,
                             const struct actor *actor);

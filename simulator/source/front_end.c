@@ -9,7 +9,6 @@
 extern char __executable_start[], data_start[], end[]; // NOLINT(bugprone-reserved-identifier)
 extern void *__libc_stack_end;                         // NOLINT(bugprone-reserved-identifier)
 
-// The program sees these as constants.
 struct extent threadIdx, blockIdx, blockDim, gridDim;
 
 enum { MOST_FRAMES = sizeof(struct site) / sizeof(uint32_t) };

@@ -6,6 +6,8 @@
 #include "simulator/source/executable.h"
 
 extern const struct front_end source_front_end;
+// The program sees these as constants.
+extern struct extent threadIdx, blockIdx, blockDim, gridDim;
 
 // Starts a schedule in this process, with the caller as the host thread.
 void source_begin(struct schedule *schedule, const struct executable *executable);

@@ -11,6 +11,11 @@
 
 extern char end[];
 
+static inline bool is_part_of(const struct extent *built_in, const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)built_in < sizeof *built_in;
+}
+
 // Unoptimized code mostly touches its own stack, and the host its own heap.
 static inline bool is_unchecked(const volatile void *address)
 {
@@ -20,7 +25,8 @@ static inline bool is_unchecked(const volatile void *address)
         (at < thread->fiber.stack_top && at >= (char *)__builtin_frame_address(0)))
         return true;
     if (thread->block)
-        return arena_holds(&machine.model.arena, (uintptr_t)at);
+        return arena_holds(&machine.model.arena, (uintptr_t)at) || is_part_of(&blockDim, at) ||
+               is_part_of(&gridDim, at);
     return at >= end && !memory_in_heap((uintptr_t)at) && !machine.memory.registered.count;
 }
 

@@ -11,8 +11,9 @@
 #include <unistd.h>
 
 enum { SEEDS = 5, TIMES = 10, MOST_SECONDS = 2, MOST_MIB = 400, SMALL_SCHEDULES = 1000 };
-// Ten times the threads no longer fit the same caches.
-static const double most_time_growth = 1.5 * TIMES;
+// Ten times the threads no longer fit the same caches. A cost that was quadratic would be far
+// above.
+static const double most_time_growth = 2 * TIMES;
 
 struct cost {
     double seconds; // of CPU

@@ -23,8 +23,12 @@ TEST(a_tree_behaves_like_an_array_of_times)
         uint32_t end = first + 1 + random_below(&random, MIN(1 + step / 4, THREADS) - first);
         uint32_t time = step / 8 + random_below(&random, 4);
         clocks[to] = clock_join(&arena, clocks[to], clocks[from]);
+        struct thread_time times[THREADS];
+        for (uint32_t i = 0; i < end - first; i++)
+            times[i] = (struct thread_time){end - 1 - i, time};
         if (step % 2)
-            clocks[to] = clock_raise(&arena, clocks[to], first, end, time);
+            clocks[to] = step % 4 == 1 ? clock_raise(&arena, clocks[to], first, end, time)
+                                       : clock_raise_each(&arena, clocks[to], times, end - first);
         uint32_t earliest = UINT32_MAX;
         for (uint32_t thread = 0; thread < THREADS; thread++) {
             uint32_t raised = step % 2 && thread >= first && thread < end ? time : 0;
