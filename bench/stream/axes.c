@@ -2,6 +2,7 @@
 
 #include "common/perturb.h"
 #include "feeding/axes.h"
+#include "stream/pool.h"
 #include "stream/workload.h"
 
 #include <gpusync/random.h>

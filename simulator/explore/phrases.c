@@ -46,7 +46,7 @@ void say_stream(FILE *text, const struct party *party)
 
 static void say_site(FILE *text, enum mark mark, const struct site *site)
 {
-    fputc(mark, text);
+    fputc((int)mark, text);
     for (size_t i = 0; i < sizeof site->frames / sizeof *site->frames && site->frames[i]; i++)
         fprintf(text, "%" PRIx32 " ", site->frames[i] - 1); // the call, not what follows it
     fputc(MARK_END, text);

@@ -13,26 +13,26 @@ uint64_t span_read(struct span span)
 {
     switch (span.bytes) {
     case 1:
-        return *(const uint8_t *)span.address;
+        return *(const uint8_t *)at_address(span.address);
     case 2:
-        return *(const uint16_t *)span.address;
+        return *(const uint16_t *)at_address(span.address);
     case 4:
-        return *(const uint32_t *)span.address;
+        return *(const uint32_t *)at_address(span.address);
     default:
-        return *(const uint64_t *)span.address;
+        return *(const uint64_t *)at_address(span.address);
     }
 }
 
 void span_write(struct span span, uint64_t value)
 {
     if (span.bytes == 1)
-        *(uint8_t *)span.address = (uint8_t)value;
+        *(uint8_t *)at_address(span.address) = (uint8_t)value;
     else if (span.bytes == 2)
-        *(uint16_t *)span.address = (uint16_t)value;
+        *(uint16_t *)at_address(span.address) = (uint16_t)value;
     else if (span.bytes == 4)
-        *(uint32_t *)span.address = (uint32_t)value;
+        *(uint32_t *)at_address(span.address) = (uint32_t)value;
     else
-        *(uint64_t *)span.address = value;
+        *(uint64_t *)at_address(span.address) = value;
 }
 
 static struct word *pair_at(struct span span)
@@ -62,6 +62,8 @@ static void meet_other_size(struct atomic atomic, const struct store *store)
     if (model->repairs & REPAIR_SIZES)
         order_read(model, actor, store->message, store->release_sequence, atomic.order,
                    atomic.scope);
+    else if (actor->news == NO_NEWS && store->writer.bytes && store->writer.actor != actor->id)
+        actor->news = UNSOUND_NEWS;
     struct report *report = machine_report();
     if (report->suspected & ASSUMES_MIXED_SIZES || !store->writer.bytes || store->writer.is_copy ||
         actor->side == SIDE_COPY ||
@@ -170,7 +172,16 @@ static struct store *choose_store(struct store *newest)
     return newest;
 }
 
-static void read_store(struct atomic atomic, const struct location *location, struct store *store)
+static void observe(struct atomic atomic, const struct store *store)
+{
+    struct actor *actor = &machine.current->actor;
+    if (store->writer.bytes && store->writer.actor != actor->id)
+        actor->news = SOUND_NEWS;
+    order_read(model, actor, store->message, store->release_sequence, atomic.order, atomic.scope);
+}
+
+static void read_store(struct atomic atomic, const struct location *location, struct store *store,
+                       enum access_kind kind)
 {
     struct thread *thread = machine.current;
     const enum space space = atomic.span.region->space;
@@ -179,9 +190,8 @@ static void read_store(struct atomic atomic, const struct location *location, st
         access_count_if_mapped(atomic.span.region);
     else if (thread->block && space != SPACE_SHARED && space != SPACE_DYNAMIC_SHARED)
         machine_report()->counts.polls++;
-    order_read(model, &thread->actor, store->message, store->release_sequence, atomic.order,
-               atomic.scope);
-    check(atomic, location, ACCESS_READ);
+    observe(atomic, store);
+    check(atomic, location, kind);
     store_mark_seen(model, store, &thread->actor);
 }
 
@@ -193,7 +203,7 @@ uint64_t atomic_load_value(struct atomic atomic)
     poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
     const struct location *location = locate(atomic.span);
     struct store *store = choose_store(location->newest);
-    read_store(atomic, location, store);
+    read_store(atomic, location, store, ACCESS_READ);
     if (store != location->newest) {
         spin_look_again();
         machine.stale_load =
@@ -294,7 +304,9 @@ static void update_idly(struct atomic atomic, const struct location *location, s
 {
     struct thread *thread = machine.current;
     thread->spin.failed_at = atomic.span.address;
-    read_store(atomic, location, store);
+    // Over the bus it writes the old value back, even if it is a compare-and-swap that fails.
+    const bool writes_back = thread->block && atomic.span.region->space == SPACE_PINNED;
+    read_store(atomic, location, store, writes_back ? ACCESS_UPDATE : ACCESS_READ);
     const struct message *released =
         order_releases(atomic.order)
             ? order_write(model, &thread->actor, atomic.order, atomic.scope)
@@ -338,8 +350,7 @@ uint64_t atomic_update(struct atomic atomic, struct update update)
         update_idly((struct atomic){atomic.span, update.idle_order, atomic.scope}, location, store);
         return old;
     }
-    order_read(model, &thread->actor, store->message, store->release_sequence, atomic.order,
-               atomic.scope);
+    observe(atomic, store);
     const struct write write = {check(atomic, location, ACCESS_UPDATE), value, .is_update = true};
     thread->last_update = commit(atomic, location, write, lands_first);
     thread->last_update_effect = update.late_effect;

@@ -55,7 +55,7 @@ static void move(const struct copy *copy, size_t offset, size_t bytes, void *to)
 {
     if (copy->from.bytes) {
         check_source(part_of(copy->from, offset, bytes));
-        memmove(to, (const char *)copy->from.address + offset, bytes);
+        memmove(to, at_address(copy->from.address + offset), bytes);
     } else {
         memset(to, copy->byte, bytes);
     }
@@ -88,7 +88,7 @@ static void write_words(const struct copy *copy, size_t offset, size_t end)
             atomic_store_value((struct atomic){unit, __ATOMIC_RELAXED, SIM_THREAD}, value);
         } else {
             access_check_races(unit, access_here(unit.region, ACCESS_WRITE, SIM_THREAD));
-            move(copy, offset, bytes, (void *)unit.address);
+            move(copy, offset, bytes, at_address(unit.address));
         }
     }
 }
@@ -102,15 +102,15 @@ static void run_copy(void)
         to.bytes = bytes = MIN(to.bytes, left_in_page(to));
         thread_yield();
         budget_step();
-        if (!access_is_tracked(to, ACCESS_WRITE) ||
+        if (!to.region || !access_is_tracked(to, ACCESS_WRITE) ||
             (copy->to.bytes > MOST_SIGNAL_BYTES && record_page(to, ACCESS_WRITE)))
-            move(copy, done, bytes, (void *)to.address);
+            move(copy, done, bytes, at_address(to.address));
         else
             write_words(copy, done, done + bytes);
         spin_progress();
     }
     if (copy->frees_source)
-        free((void *)copy->from.address);
+        free(at_address(copy->from.address));
     const uint32_t id = task->task.first_actor;
     task_end(&task->task,
              clock_raise(&machine.model.arena, (struct clock){0}, id, id + 1, END_OF_TIME));

@@ -171,7 +171,7 @@ struct grid *grid_new(const struct launch *launch, struct task_origin origin)
     if (launch->is_cooperative) {
         struct region *counter = memory_allocate(sizeof *grid->counter, SPACE_DEVICE);
         counter->name = "grid.sync's counter";
-        grid->counter = (uint32_t *)counter->start;
+        grid->counter = at_address(counter->start);
         *grid->counter = 0;
     }
     return grid;

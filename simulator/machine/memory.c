@@ -70,7 +70,7 @@ void memory_free(struct region *allocation)
     memory->live_bytes -= allocation->bytes;
     if (allocation->bytes < LARGE_BYTES)
         return;
-    madvise((void *)allocation->start, allocation->bytes / LARGE_BYTES * LARGE_BYTES,
+    madvise(at_address(allocation->start), allocation->bytes / LARGE_BYTES * LARGE_BYTES,
             MADV_DONTNEED);
     region_close(allocation);
 }

@@ -212,6 +212,12 @@ struct grid {
     struct operation *primary;  // what cudaGridDependencySynchronize waits for
 };
 
+// The machine keeps addresses as numbers, since it mostly does sums with them.
+static inline void *at_address(uintptr_t address)
+{
+    return (void *)address; // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline struct extent position_in(struct extent extent, uint32_t index)
 {
     if (index < extent.x)

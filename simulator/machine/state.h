@@ -119,7 +119,7 @@ extern struct machine machine;
 
 #define MACHINE_NEW(type) ARENA_NEW(&machine.model.arena, type)
 #define MACHINE_APPEND(items, count, item)                                                         \
-    ((items) = arena_grow(&machine.model.arena, items, count, sizeof((items)[0])),                 \
+    ((items) = arena_grow(&machine.model.arena, items, count, sizeof(typeof(*(items))[1])),        \
      (items)[(count)++] = (item))
 
 static inline void *machine_take(size_t bytes)

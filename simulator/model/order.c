@@ -60,6 +60,7 @@ void order_learn(struct model *model, struct actor *actor, struct clock clock)
 void order_leave_barrier(struct actor *actor, struct clock clock, uint32_t time)
 {
     drain_writes(actor, SIM_SYSTEM);
+    actor->news = SOUND_NEWS;
     actor->clock = clock;
     actor->time = time;
 }
@@ -167,7 +168,10 @@ static void take_place_among_fences(struct model *model, struct actor *actor, en
         actor->side == SIDE_DEVICE && scope >= SIM_DEVICE
             ? add_device_fence(model, actor)
             : clock_raise(arena, actor->clock, actor->id, actor->id + 1, actor->time + 1);
-    actor->clock.fence = known.fence;
+    // Taking an earlier place is always allowed then, and shows that the news orders nothing.
+    if (actor->news != UNSOUND_NEWS && known.fence)
+        actor->clock.fence = known.fence;
+    actor->news = NO_NEWS;
     actor->block_fences->known = clock_join(arena, known, actor->block_fences->known);
     if (scope == SIM_SYSTEM)
         model->system_fences = clock_join(arena, known, model->system_fences);

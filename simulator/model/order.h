@@ -44,6 +44,9 @@ struct block_fences {
     uint32_t root_passed_on; // a tree that the device's fences already know
 };
 
+// What an actor has learnt of others. Only sound news puts its next fence after theirs.
+enum news { NO_NEWS, UNSOUND_NEWS, SOUND_NEWS };
+
 // A thread or a copy, as the model sees it.
 struct actor {
     uint32_t id;
@@ -53,6 +56,7 @@ struct actor {
     uint32_t time;
     struct clock clock;
     struct block_fences *block_fences;
+    enum news news; // since its last sequentially consistent fence
     bool has_fenced;
     struct snapshot fenced[SIM_SCOPES];  // as of the last release fence of at least that scope
     const struct message *fence_message; // the same, once a write has needed it

@@ -14,7 +14,7 @@ static cudaError_t allocate_in(enum space space, void **memory, size_t bytes)
     if (status == cudaSuccess && bytes >> 40)
         status = cudaErrorMemoryAllocation;
     if (status == cudaSuccess)
-        *memory = bytes ? (void *)memory_allocate(bytes, space)->start : NULL;
+        *memory = bytes ? at_address(memory_allocate(bytes, space)->start) : NULL;
     return outcome(status);
 }
 

@@ -69,7 +69,7 @@ static void stage(struct copy *copy)
     void *staged = malloc(copy->from.bytes);
     if (!staged)
         CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
-    memcpy(staged, (const void *)copy->from.address, copy->from.bytes);
+    memcpy(staged, at_address(copy->from.address), copy->from.bytes);
     copy->from = (struct span){NULL, (uintptr_t)staged, copy->from.bytes};
     copy->frees_source = true;
 }

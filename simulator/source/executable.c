@@ -108,7 +108,7 @@ static void add_bounds(struct executable *executable, const Elf64_Sym *function)
             executable->bound_count <
                 (size_t)(__stop_sim_launch_bounds - __start_sim_launch_bounds))
             executable->bounds[executable->bound_count++] =
-                (struct kernel_bound){(const void *)function->st_value, (uint32_t)at->most_threads};
+                (struct kernel_bound){at_address(function->st_value), (uint32_t)at->most_threads};
 }
 
 struct executable executable_read(bool is_whole_program)

@@ -110,15 +110,13 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 }
 
 // The wall clock is virtual too, or a schedule would not replay. std::chrono comes here.
-int clock_gettime(clockid_t clock, struct timespec *now)
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
     if (!machine.program_runs)
-        return (int)syscall(SYS_clock_gettime, clock, now);
+        return (int)syscall(SYS_clock_gettime, clock_id, tp);
     const uint64_t ns = sim_clock_ns();
-    *now = (struct timespec){
-        (time_t)(ns / 1000000000 +
-                 (clock == CLOCK_REALTIME ? machine.settings.seed % INT32_MAX : 0)),
-        (long)(ns % 1000000000)};
+    const uint64_t epoch = clock_id == CLOCK_REALTIME ? machine.settings.seed % INT32_MAX : 0;
+    *tp = (struct timespec){(time_t)(epoch + ns / 1000000000), (long)(ns % 1000000000)};
     return 0;
 }
 

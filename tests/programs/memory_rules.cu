@@ -1,7 +1,6 @@
 // Alignment, bounds, and which side may touch what.
 #include "situations.cuh"
 
-#include <cuda/atomic>
 #include <vector>
 
 struct two_doubles {
@@ -42,15 +41,14 @@ __global__ void fill_dynamic_shared(int index)
     assert(many[index] == index);
 }
 
-__global__ void lend_local()
+__global__ void lend_local(int **lent)
 {
-    __shared__ int *lent;
     int own = 0;
     if (threadIdx.x == 0)
-        lent = &own;
+        *lent = &own;
     __syncthreads();
     if (threadIdx.x == 1)
-        *lent = 1;
+        **lent = 1;
     __syncthreads();
 }
 
@@ -103,20 +101,20 @@ __global__ void add_at_two_sizes(unsigned long long *both)
         atomicAdd(reinterpret_cast<unsigned *>(both), 1U);
 }
 
-__global__ void take_mail(int *box)
+// An exchange that finds the box empty writes that back, perhaps over the host's letter.
+__global__ void take_mail(volatile int *box, bool looks_first)
 {
     for (int letter = 0; letter < 3; letter++)
-        while (atomicExch_system(box, 0) == 0)
-            cuda::atomic_thread_fence(cuda::memory_order_seq_cst);
+        while ((looks_first && !*box) || atomicExch_system((int *)box, 0) == 0)
+            continue;
 }
 
-// The host writes only once it has seen the device's update, so that update is never split.
-static void post_mail()
+static void post_mail(bool looks_first)
 {
     volatile int *box = nullptr;
     cudaHostAlloc((void **)&box, sizeof *box, cudaHostAllocMapped);
     *box = 0;
-    take_mail<<<1, 1>>>((int *)box);
+    take_mail<<<1, 1>>>(box, looks_first);
     for (int letter = 0; letter < 3; letter++) {
         while (*box)
             cudaStreamQuery(nullptr);
@@ -232,7 +230,7 @@ int main(int, char **argv)
              [] { cudaMemcpy(on_device, on_host, 4, cudaMemcpyHostToDevice); }},
             {"launch-names-variable", [] { store<<<1, 1>>>(on_device); }},
             {"host-variable", [] { store<<<1, 1>>>(on_host + 1); }},
-            {"lent-local", [] { lend_local<<<1, 2>>>(); }},
+            {"lent-local", [] { lend_local<<<1, 2>>>(zeroed_managed<int *>()); }},
             {"shared-to-child", [] { pass_shared_to_child<<<1, 1>>>(); }},
             {"constant-written", [] { write_constant<<<1, 1>>>(1); }},
             {"host-and-device-function", [] { index_variable<<<1, 1>>>(look_up(1)); }},
@@ -241,7 +239,8 @@ int main(int, char **argv)
             {"byte-flags",
              [] { hand_over_by_bytes<<<3, 1>>>(zeroed_managed<char>(2), zeroed_managed(2)); }},
             {"two-sizes", [] { add_at_two_sizes<<<2, 1>>>(zeroed_managed<unsigned long long>()); }},
-            {"mailbox", post_mail},
+            {"mailbox", [] { post_mail(true); }},
+            {"mailbox-polled-by-update", [] { post_mail(false); }},
             {"add-lands-late",
              [] { add_then_count<<<4, 1>>>(zeroed_managed(), zeroed_managed(), false); }},
             {"add-fenced",

@@ -5,7 +5,7 @@ constexpr int words = TIMES << 20, threads = 256;
 
 __global__ void copy(int *to, const int *from)
 {
-    int i = blockIdx.x * threads + threadIdx.x;
+    unsigned i = blockIdx.x * threads + threadIdx.x;
     to[i] = from[i];
 }
 

@@ -9,7 +9,7 @@ constexpr int LIVE = 40; // ends in the middle of the second warp
 __global__ void reverse_padded(const int *in, int *out, int live)
 {
     __shared__ int row[THREADS];
-    int t = threadIdx.x;
+    int t = (int)threadIdx.x;
 #ifdef FIXED
     row[t] = t < live ? in[t] : 0;
     __syncthreads();

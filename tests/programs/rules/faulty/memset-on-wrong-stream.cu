@@ -7,7 +7,7 @@ constexpr int THREADS = 32, BLOCKS = 4, N = THREADS * BLOCKS;
 
 __global__ void count_multiples(int divisor, unsigned *counter)
 {
-    int i = blockIdx.x * THREADS + threadIdx.x;
+    unsigned i = blockIdx.x * THREADS + threadIdx.x;
     if (i % divisor == 0)
         atomicAdd(counter, 1u);
 }
