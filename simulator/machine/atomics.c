@@ -219,7 +219,7 @@ uint64_t atomic_load_value(struct atomic atomic)
 // Whether this write lands before the newest, which is still in flight.
 static bool overtakes(const struct location *location)
 {
-    const struct actor *actor = &machine.current->actor;
+    struct actor *actor = &machine.current->actor;
     return location->newest->late_effect != NEVER_LATE && actor->side == SIDE_DEVICE &&
            weakness_wanted(1) && taped(store_can_be_overtaken(model, location->newest, actor));
 }

@@ -56,6 +56,8 @@ struct actor {
     uint32_t time;
     struct clock clock;
     struct block_fences *block_fences;
+    struct clock steady_clock; // which it has had ever since this strong write; see values.c
+    uint32_t steady_since;
     enum news news; // since its last sequentially consistent fence
     bool has_fenced;
     struct snapshot fenced[SIM_SCOPES];  // as of the last release fence of at least that scope

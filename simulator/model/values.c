@@ -1,5 +1,7 @@
 #include "simulator/model/values.h"
 
+#include <string.h>
+
 enum { MOST_WITNESSES_SEARCHED = 128 };
 
 static void free_stores(struct model *model, struct store *store)
@@ -15,7 +17,7 @@ static void free_stores(struct model *model, struct store *store)
 static struct store *store_new(struct model *model, uint64_t value, struct store *older)
 {
     struct store *store = ARENA_NEW(&model->arena, struct store);
-    *store = (struct store){.value = value, .older = older};
+    *store = (struct store){.value = value, .first_sequence = model->strong_writes, .older = older};
     for (int age = 1; older && age < MOST_STALENESS; age++)
         older = older->older;
     if (older) {
@@ -120,16 +122,29 @@ static bool is_in_flight(const struct store *store, const struct actor *actor)
                                                             : SIM_SYSTEM);
 }
 
-// Denying a stale value is always allowed. Coherence demands it where the store's writing or
-// reading happens before the actor.
-bool store_can_be_missed(struct model *model, const struct store *store, const struct actor *actor)
+// A spinning thread learns nothing new, and so of no witness to a store that came after it began.
+static bool may_know_a_witness(const struct model *model, const struct store *store,
+                               struct actor *actor)
 {
-    return store->older && store->witness_count <= MOST_WITNESSES_SEARCHED &&
-           !access_set_any_ordered(model, store->witnesses, actor);
+    if (!actor->steady_since ||
+        memcmp(&actor->clock, &actor->steady_clock, sizeof actor->clock) != 0) {
+        actor->steady_clock = actor->clock;
+        actor->steady_since = model->strong_writes;
+    }
+    return store->first_sequence <= actor->steady_since;
 }
 
-bool store_can_be_overtaken(struct model *model, const struct store *store,
-                            const struct actor *actor)
+// Denying a stale value is always allowed. Coherence demands it where the store's writing or
+// reading happens before the actor.
+bool store_can_be_missed(struct model *model, const struct store *store, struct actor *actor)
+{
+    return store->older && store->witness_count <= MOST_WITNESSES_SEARCHED &&
+           !store_was_seen(store, actor) &&
+           !(may_know_a_witness(model, store, actor) &&
+             access_set_any_ordered(model, store->witnesses, actor));
+}
+
+bool store_can_be_overtaken(struct model *model, const struct store *store, struct actor *actor)
 {
     return store->late_effect != NEVER_LATE && is_in_flight(store, actor) &&
            store_can_be_missed(model, store, actor);

@@ -18,6 +18,7 @@ struct store {
     struct epoch writer;       // of no bytes, for a value that was there before
     uint32_t sequence;         // among all strong writes
     uint32_t release_sequence; // the `sequence` of the store that began it
+    uint32_t first_sequence;   // before any writes that changed nothing
     uint32_t witness_count;
     struct access_set *witnesses; // who wrote or read it, and when they first did
     const struct message *message;
@@ -57,7 +58,6 @@ void location_free(struct model *model, struct location *location);
 bool store_was_seen(const struct store *store, const struct actor *actor);
 void store_mark_seen(struct model *model, struct store *store, const struct actor *actor);
 // Whether a load may return the value before it.
-bool store_can_be_missed(struct model *model, const struct store *store, const struct actor *actor);
+bool store_can_be_missed(struct model *model, const struct store *store, struct actor *actor);
 // Whether the actor's write may land before it.
-bool store_can_be_overtaken(struct model *model, const struct store *store,
-                            const struct actor *actor);
+bool store_can_be_overtaken(struct model *model, const struct store *store, struct actor *actor);

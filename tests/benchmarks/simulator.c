@@ -5,78 +5,89 @@
 #include "testing.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { SEEDS = 5, TIMES = 10, MOST_SECONDS = 2, MOST_MIB = 400, SMALL_SCHEDULES = 1000 };
-// Ten times the threads no longer fit the same caches. A cost that was quadratic would be far
-// above.
-static const double most_time_growth = 2 * TIMES;
+// With room for a busy machine. A cost that was quadratic would be far above it.
+static const double most_time_growth = 1.5 * TIMES;
 
 struct cost {
-    double seconds; // of CPU
+    double user_seconds;
+    double system_seconds; // mostly page faults
     double mib;
     double wall_seconds;
 };
 
-static void build(const char *program, int times)
+static void build(const char *program, int times, const char *folder)
 {
     AUTO_FREE char *source =
         text_format("%s/tests/programs/%s.cu", getenv("GPUSYNC_SOURCE"), program);
     AUTO_FREE char *size = text_format("-DTIMES=%d", times);
+    mkdir(folder, 0777);
     assert_int_equal(
         build_for_simulator((struct simulator_build){source,
                                                      {(const char *[]){size}, 1},
                                                      (const char *[]){"-Wl,--wrap=main", NULL},
                                                      getenv("GPUSYNC_BUILD"),
-                                                     "."}),
+                                                     folder}),
         BUILT);
 }
 
+static double in_seconds(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
 // In a process of its own, whose children are then only the program's.
-static struct cost cost_of(struct simulation simulation)
+static struct cost cost_of(const char *folder, struct simulation simulation)
 {
     static struct exploration_result result;
     simulation.arguments = (struct words){(const char *[]){"program"}, 1};
     const double start = monotonic_seconds();
     pid_t process = fork();
     if (process == 0)
-        _exit(!simulate(&simulation, ".", &result) || strcmp(result.verdict, "pass") != 0);
+        _exit(!simulate(&simulation, folder, &result) || strcmp(result.verdict, "pass") != 0);
     int status = 0;
     struct rusage usage;
     wait4(process, &status, 0, &usage);
     assert_int_equal(status, 0);
-    return (struct cost){(double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                             (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6,
+    return (struct cost){in_seconds(usage.ru_utime), in_seconds(usage.ru_stime),
                          (double)usage.ru_maxrss / 1024, monotonic_seconds() - start};
 }
 
-static struct cost worst_cost(const char *program, int times, int64_t resident)
+static void add_to_mean(struct cost *mean, struct cost cost)
 {
-    build(program, times);
-    struct cost worst = {0};
-    for (int64_t seed = 1; seed <= SEEDS; seed++) {
-        struct cost cost =
-            cost_of((struct simulation){.seed = seed, .schedules = 1, .resident = resident});
-        worst = (struct cost){MAX(worst.seconds, cost.seconds), MAX(worst.mib, cost.mib)};
-    }
-    return worst;
+    mean->user_seconds += cost.user_seconds / SEEDS;
+    mean->system_seconds += cost.system_seconds / SEEDS;
+    mean->mib += cost.mib / SEEDS;
 }
 
 TEST(large_programs)
 {
     static const char *const programs[] = {"scale/million-word-copy", "scale/atomics-after-copy",
                                            "scale/full-grid-barrier", "scale/last-block"};
+    printf("One schedule, as the mean of %d: user + system CPU time, and peak memory\n", SEEDS);
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        struct cost once = worst_cost(programs[i], 1, 64);
-        struct cost tenfold =
-            worst_cost(programs[i], TIMES, strstr(programs[i], "grid") ? 64 * TIMES : 64);
-        printf("%-26s %5.2f s %5.0f MiB; at ten times the size %5.2f s %5.0f MiB\n", programs[i],
-               once.seconds, once.mib, tenfold.seconds, tenfold.mib);
-        assert_true(once.seconds < MOST_SECONDS && once.mib < MOST_MIB);
-        assert_true(tenfold.seconds < most_time_growth * once.seconds &&
+        build(programs[i], 1, "once");
+        build(programs[i], TIMES, "tenfold");
+        struct cost once = {0};
+        struct cost tenfold = {0};
+        for (int64_t seed = 1; seed <= SEEDS; seed++) {
+            struct simulation simulation = {.seed = seed, .schedules = 1, .resident = 64};
+            struct cost cost = cost_of("once", simulation);
+            assert_true(cost.user_seconds + cost.system_seconds < MOST_SECONDS &&
+                        cost.mib < MOST_MIB);
+            add_to_mean(&once, cost);
+            simulation.resident *= strstr(programs[i], "grid") ? TIMES : 1;
+            add_to_mean(&tenfold, cost_of("tenfold", simulation));
+        }
+        printf("%-24s %.2f + %.2f s %3.0f MiB; at ten times the size %.2f + %.2f s %3.0f MiB\n",
+               programs[i], once.user_seconds, once.system_seconds, once.mib, tenfold.user_seconds,
+               tenfold.system_seconds, tenfold.mib);
+        assert_true(tenfold.user_seconds < most_time_growth * once.user_seconds &&
                     tenfold.mib < TIMES * once.mib);
     }
 }
@@ -86,9 +97,9 @@ TEST(small_programs)
     static const char *const programs[] = {"rules/sound/narrow-shuffle-xor", "spin_barrier",
                                            "syntax"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        build(programs[i], 1);
-        struct cost cost =
-            cost_of((struct simulation){.seed = 1, .schedules = SMALL_SCHEDULES, .resident = 64});
+        build(programs[i], 1, ".");
+        struct cost cost = cost_of(
+            ".", (struct simulation){.seed = 1, .schedules = SMALL_SCHEDULES, .resident = 64});
         printf("%-32s %5.0f schedules a second\n", programs[i],
                SMALL_SCHEDULES / cost.wall_seconds);
     }
