@@ -39,6 +39,7 @@ simulator_sources = model_sources + files(
   'machine/grids.c',
   'machine/hangs.c',
   'machine/memory.c',
+  'machine/mixed_sizes.c',
   'machine/operations.c',
   'machine/schedule.c',
   'machine/scheduler.c',

@@ -153,3 +153,29 @@ void access_read_only(struct span span)
                      .address = span.address + offset - start);
     }
 }
+
+uint64_t span_read(struct span span)
+{
+    switch (span.bytes) {
+    case 1:
+        return *(const uint8_t *)at_address(span.address);
+    case 2:
+        return *(const uint16_t *)at_address(span.address);
+    case 4:
+        return *(const uint32_t *)at_address(span.address);
+    default:
+        return *(const uint64_t *)at_address(span.address);
+    }
+}
+
+void span_write(struct span span, uint64_t value)
+{
+    if (span.bytes == 1)
+        *(uint8_t *)at_address(span.address) = (uint8_t)value;
+    else if (span.bytes == 2)
+        *(uint16_t *)at_address(span.address) = (uint16_t)value;
+    else if (span.bytes == 4)
+        *(uint32_t *)at_address(span.address) = (uint32_t)value;
+    else
+        *(uint64_t *)at_address(span.address) = value;
+}

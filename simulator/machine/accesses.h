@@ -11,6 +11,10 @@ struct span {
     size_t bytes;
 };
 
+// Of 1, 2, 4 or 8 bytes, with no checks.
+uint64_t span_read(struct span span);
+void span_write(struct span span, uint64_t value);
+
 void access_plain(struct span span, enum access_kind kind);
 // A load through the non-coherent cache, as by __ldg.
 void access_read_only(struct span span);

@@ -3,37 +3,12 @@
 #include "simulator/machine/findings.h"
 #include "simulator/machine/hangs.h"
 #include "simulator/machine/memory.h"
+#include "simulator/machine/mixed_sizes.h"
 #include "simulator/machine/scheduler.h"
 #include "simulator/machine/sites.h"
 #include "simulator/machine/spinning.h"
 
 static struct model *const model = &machine.model;
-
-uint64_t span_read(struct span span)
-{
-    switch (span.bytes) {
-    case 1:
-        return *(const uint8_t *)at_address(span.address);
-    case 2:
-        return *(const uint16_t *)at_address(span.address);
-    case 4:
-        return *(const uint32_t *)at_address(span.address);
-    default:
-        return *(const uint64_t *)at_address(span.address);
-    }
-}
-
-void span_write(struct span span, uint64_t value)
-{
-    if (span.bytes == 1)
-        *(uint8_t *)at_address(span.address) = (uint8_t)value;
-    else if (span.bytes == 2)
-        *(uint16_t *)at_address(span.address) = (uint16_t)value;
-    else if (span.bytes == 4)
-        *(uint32_t *)at_address(span.address) = (uint32_t)value;
-    else
-        *(uint64_t *)at_address(span.address) = value;
-}
 
 static struct word *pair_at(struct span span)
 {
@@ -50,47 +25,10 @@ static struct location *locate(struct span span)
     return location;
 }
 
-static struct party writer_of(const struct store *store)
-{
-    return party_at(store->writer.actor, store->writer.site);
-}
-
-// PTX promises nothing of atomics that overlap only in part, and they pass on no release.
-static void meet_other_size(struct atomic atomic, const struct store *store)
-{
-    struct actor *actor = &machine.current->actor;
-    if (model->repairs & REPAIR_SIZES)
-        order_read(model, actor, store->message, store->release_sequence, atomic.order,
-                   atomic.scope);
-    else if (actor->news == NO_NEWS && store->writer.bytes && store->writer.actor != actor->id)
-        actor->news = UNSOUND_NEWS;
-    struct report *report = machine_report();
-    if (report->suspected & ASSUMES_MIXED_SIZES || !store->writer.bytes || store->writer.is_copy ||
-        actor->side == SIDE_COPY ||
-        happens_before(model, store->writer.actor, store->writer.time, actor) || model->repairs)
-        return;
-    if (machine.settings.withheld & ASSUMES_MIXED_SIZES)
-        CONCLUDE(FINDING_MIXED_SIZES, .other.epoch = store->writer, .region = atomic.span.region,
-                 .address = atomic.span.address);
-    report->suspected |= ASSUMES_MIXED_SIZES;
-    report->mixed_sizes[0] = writer_of(store);
-    report->mixed_sizes[1] = party_of(machine.current);
-}
-
-static void check_sizes(struct atomic atomic, const struct location *own)
-{
-    const struct word *pair = pair_at(atomic.span);
-    for (size_t i = 0; i < 2; i++)
-        for (const struct location *at = word_locations(&pair[i]); at; at = at->next)
-            if (at != own && at->offset < own->offset + own->bytes &&
-                own->offset < at->offset + at->bytes)
-                meet_other_size(atomic, at->newest);
-}
-
 static struct epoch check(struct atomic atomic, const struct location *location,
                           enum access_kind kind)
 {
-    check_sizes(atomic, location);
+    mixed_sizes_check(atomic.span, pair_at(atomic.span), location, atomic.order, atomic.scope);
     model->strong_writes += kind != ACCESS_READ;
     struct access access = access_here(atomic.span.region, kind, atomic.scope);
     access_check_races(atomic.span, access);
@@ -236,7 +174,8 @@ static struct store *commit(struct atomic atomic, struct location *location, str
         !machine.inquest)
         machine_report()->late_write = (struct weak_choice){
             true, place_in(span.region, span.address),
-            party_at(write.epoch.actor, write.epoch.site), writer_of(location->newest)};
+            party_at(write.epoch.actor, write.epoch.site),
+            party_at(location->newest->writer.actor, location->newest->writer.site)};
     if (lands_first)
         location_overtake(model, location, &thread->actor, write);
     else

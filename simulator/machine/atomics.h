@@ -28,6 +28,3 @@ void atomic_fence(int order, enum sim_scope scope);
 // A store in two halves, for a front end that learns the value only once it is in memory.
 bool atomic_begin_store(struct atomic atomic);
 void atomic_end_store(struct atomic atomic, uint64_t value);
-
-uint64_t span_read(struct span span);
-void span_write(struct span span, uint64_t value);

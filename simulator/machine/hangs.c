@@ -16,14 +16,13 @@ enum { INQUEST_STEPS = 4000000, INQUEST_BLOCKS = 1024, MOST_HOST_RELEASES = 4 };
 struct inquest {
     struct suspect {
         struct poll polled[2];
-        bool is_own_affair; // its own kernel has been writing it, so no other is what it waits for
+        // Its own kernel, if that has been writing what it polls. A later launch of that, or a
+        // memset, will only be starting afresh.
+        const struct grid *own_writer;
     } suspects[MOST_KINDS_OF_WAIT];
     enum obstacle lifted;
-    uint32_t task_count; // at the hang, as are these
-    struct task_at_hang {
-        enum task_state state;
-        bool was_loading;
-    } * tasks;
+    uint32_t task_count; // at the hang
+    bool *was_loading;   // for each of those
 };
 
 static const struct store *newest_store(struct poll poll)
@@ -57,7 +56,8 @@ static void describe_poll(const struct thread *thread, struct waiters *waiters,
         waiters->has_writer = true;
         waiters->writer = party_at(store->writer.actor, store->writer.site);
         waiters->writer_has_ended = has_ended(store->writer.actor);
-        suspect->is_own_affair = thread->task && task_of_actor(store->writer.actor) == thread->task;
+        if (thread->block && task_of_actor(store->writer.actor) == thread->task)
+            suspect->own_writer = thread->block->grid;
     }
 }
 
@@ -116,12 +116,11 @@ static struct inquest *record_hang(void)
     add_waiters(THREAD_PARKED, inquest);
     add_waiters(THREAD_BLOCKED, inquest);
     inquest->task_count = device->task_count;
-    inquest->tasks = machine_take(device->task_count * sizeof *inquest->tasks);
+    inquest->was_loading = machine_take(device->task_count * sizeof(bool));
     for (uint32_t i = 0; i < device->task_count; i++) {
         const struct task *task = device->tasks[i];
-        inquest->tasks[i] =
-            (struct task_at_hang){task->state, task->loading && !task->loading->is_finished &&
-                                                   task->running->obstacles == 1};
+        inquest->was_loading[i] =
+            task->loading && !task->loading->is_finished && task->running->obstacles == 1;
         if (task->grid && task->state != TASK_QUEUED)
             machine_report()->absent_blocks += task->grid->block_count - task->grid->dispatched;
     }
@@ -137,9 +136,19 @@ static enum obstacle obstacle_of_writer(const struct inquest *inquest)
     while (task && task->number > inquest->task_count && task->parent)
         task = task->parent;
     if (inquest->lifted == OBSTACLE_QUEUED && task && task->number <= inquest->task_count &&
-        inquest->tasks[task->number - 1].was_loading)
+        inquest->was_loading[task->number - 1])
         return OBSTACLE_LAZY_LOADING;
     return inquest->lifted;
+}
+
+static bool starts_afresh(const struct suspect *suspect)
+{
+    const struct task *writer = machine.current->task;
+    if (!suspect->own_writer || !writer)
+        return false;
+    const struct launch *own = &suspect->own_writer->launch;
+    return !writer->grid || (writer->grid->launch.kernel == own->kernel &&
+                             (own->kernel || writer->grid->launch.code == own->code));
 }
 
 void inquest_see_write(const struct region *region, uintptr_t address, size_t bytes, uint32_t site)
@@ -154,7 +163,7 @@ void inquest_see_write(const struct region *region, uintptr_t address, size_t by
         for (const struct poll *poll = suspect->polled; poll < suspect->polled + 2; poll++) {
             if (poll->region == region && address < poll->address + poll->bytes &&
                 poll->address < address + bytes &&
-                (inquest->lifted < OBSTACLE_QUEUED || !suspect->is_own_affair)) {
+                (inquest->lifted < OBSTACLE_QUEUED || !starts_afresh(suspect))) {
                 waiters->obstacle = obstacle_of_writer(inquest);
                 waiters->has_writer = true;
                 waiters->writer = party_at(machine.current->actor.id, site);
@@ -210,7 +219,7 @@ void hang_investigate(void)
         CONCLUDE(FINDING_HANG);
     // From here on the program runs out of order, and may well crash.
     for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++)
-        if (report->waiters[i].obstacle == OBSTACLE_UNKNOWN && inquest->suspects[i].is_own_affair)
+        if (report->waiters[i].obstacle == OBSTACLE_UNKNOWN && inquest->suspects[i].own_writer)
             report->waiters[i].obstacle = OBSTACLE_NO_WRITER;
     if (force_queued_tasks())
         run_until_stall(OBSTACLE_QUEUED);

@@ -18,6 +18,13 @@ __global__ void raise_flag()
     flag = 1;
 }
 
+__global__ void ask_and_await()
+{
+    flag = 2;
+    while (flag == 2)
+        continue;
+}
+
 __global__ void raise_mapped(volatile int *mapped, int value)
 {
     *mapped = value;
@@ -116,6 +123,7 @@ int main(int, char **argv)
             {"not-resident", [] { await_block<<<70, 1>>>(69); }},
             {"same-stream", [] { wait_and_raise(cudaStreamPerThread, cudaStreamPerThread); }},
             {"default-stream", [] { wait_and_raise(new_stream(cudaStreamDefault), nullptr); }},
+            {"answer-queued", [] { ask_and_await<<<1, 1>>>(), raise_flag<<<1, 1>>>(); }},
             {"held-by-free",
              [] { wait_and_raise(new_stream(), new_stream(), [] { cudaFree(early.word); }); }},
             {"writer-ended", [] { spin_on_host(false, 2); }},

@@ -148,6 +148,7 @@ TEST(progress_and_the_end_of_a_program)
             {"not-resident", "hang:", "is not resident"},
             {"same-stream", "hang:", "is queued behind the waiter in stream 1"},
             {"default-stream", "hang:", "the default stream takes turns"},
+            {"answer-queued", "hang:", "is queued behind the waiter in the default stream"},
             {"held-by-free", "hang:", "is held by cudaFree"},
             {"writer-ended", "hang:", "has ended: it was last written by block 0 thread 0"},
 
