@@ -98,8 +98,7 @@ bool rewrite_cuda(const char *source, FILE *out)
         else if (token_is(at, "thread_local"))
             rewrite_dynamic_shared(at);
         else if (token_is(at, "__noinline__") && !at->in_system_header && !token_is(at - 1, "("))
-            tokens_drop(at,
-                        at); // no macro can do this: the C++ library has an attribute of that name
+            tokens_drop(at, at); // not by a macro: the C++ library has an attribute of that name
         else if (is_inline_ptx(at))
             supported = complain("%.*s:%ld: the simulator does not support inline PTX",
                                  (int)strcspn(at->file, "\""), at->file, at->line);

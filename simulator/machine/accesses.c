@@ -48,9 +48,7 @@ bool access_is_tracked(struct span span, enum access_kind kind)
                                                      : FINDING_OUT_OF_BOUNDS,
                span);
     }
-    if (thread->actor.side == SIDE_HOST &&
-        (region->space == SPACE_DEVICE || region->space == SPACE_CONSTANT) &&
-        !region->is_open_to_host)
+    if (thread->actor.side == SIDE_HOST && region_is_closed_to_host(region))
         refuse(FINDING_HOST_TOUCHES_DEVICE, span);
     if (thread->block && region->space == SPACE_CONSTANT && kind != ACCESS_READ)
         refuse(FINDING_CONSTANT_WRITTEN, span);
@@ -122,7 +120,7 @@ void access_plain(struct span span, enum access_kind kind)
         return;
     if (machine.inquest)
         inquest_see_write(span.region, span.address, span.bytes, site_of(thread));
-    if (span.region->space != SPACE_SHARED && span.region->space != SPACE_DYNAMIC_SHARED)
+    if (!region_is_shared(span.region))
         spin_progress();
 }
 

@@ -122,11 +122,10 @@ static void read_store(struct atomic atomic, const struct location *location, st
                        enum access_kind kind)
 {
     struct thread *thread = machine.current;
-    const enum space space = atomic.span.region->space;
     // A read is a poll unless it brings this thread something new from another.
     if (store->writer.bytes && !store_was_seen(store, &thread->actor))
         access_count_if_mapped(atomic.span.region);
-    else if (thread->block && space != SPACE_SHARED && space != SPACE_DYNAMIC_SHARED)
+    else if (thread->block && !region_is_shared(atomic.span.region))
         machine_report()->counts.polls++;
     observe(atomic, store);
     check(atomic, location, kind);

@@ -31,6 +31,17 @@ static inline bool region_holds(const struct region *region, uintptr_t address, 
     return offset <= region->bytes && bytes <= region->bytes - offset;
 }
 
+static inline bool region_is_shared(const struct region *region)
+{
+    return region->space == SPACE_SHARED || region->space == SPACE_DYNAMIC_SHARED;
+}
+
+static inline bool region_is_closed_to_host(const struct region *region)
+{
+    return (region->space == SPACE_DEVICE || region->space == SPACE_CONSTANT) &&
+           !region->is_open_to_host;
+}
+
 static inline bool memory_in_heap(uintptr_t address)
 {
     return address - (uintptr_t)machine.memory.heap < HEAP_SPAN;

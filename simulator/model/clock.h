@@ -37,8 +37,3 @@ struct thread_time {
 // The same for several threads, at the cost of one copy of each path. It reorders them.
 struct clock clock_raise_each(struct arena *arena, struct clock clock, struct thread_time *times,
                               uint32_t count);
-
-static inline uint32_t clock_time_of(const struct arena *arena, struct clock clock, uint32_t thread)
-{
-    return clock_earliest(arena, clock, thread, 0);
-}

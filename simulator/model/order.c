@@ -193,7 +193,6 @@ void order_fence(struct model *model, struct actor *actor, int order, enum sim_s
     if (order_releases(order)) {
         take_snapshot(actor, scope, actor->fenced);
         drain_writes(actor, scope);
-        actor->has_fenced = true;
         actor->fence_message = NULL;
     }
 }
@@ -242,7 +241,7 @@ const struct message *order_write(struct model *model, struct actor *actor, int 
         take_snapshot(actor, scope, fenced);
         return message_of(model, actor, fenced);
     }
-    if (actor->has_fenced && !actor->fence_message)
+    if (actor->fenced[SIM_BLOCK].own_time && !actor->fence_message)
         actor->fence_message = message_of(model, actor, actor->fenced);
     return actor->fence_message;
 }

@@ -58,8 +58,7 @@ struct actor {
     struct block_fences *block_fences;
     struct clock steady_clock; // which it has had ever since this strong write; see values.c
     uint32_t steady_since;
-    enum news news; // since its last sequentially consistent fence
-    bool has_fenced;
+    enum news news;                      // since its last sequentially consistent fence
     struct snapshot fenced[SIM_SCOPES];  // as of the last release fence of at least that scope
     const struct message *fence_message; // the same, once a write has needed it
     struct observation *observed;        // read, but not yet acquired by a fence

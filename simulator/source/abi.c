@@ -206,9 +206,7 @@ void sim_name_object(const volatile void *object, size_t bytes)
     if (bytes == SIZE_MAX || machine.current->block)
         return;
     const struct region *region = memory_find((uintptr_t)object);
-    if (region && region->is_symbol &&
-        (region->space == SPACE_DEVICE || region->space == SPACE_CONSTANT) &&
-        !region->is_open_to_host)
+    if (region && region->is_symbol && region_is_closed_to_host(region))
         CONCLUDE(FINDING_HOST_TAKES_ADDRESS, .region = region, .address = (uintptr_t)object);
     if (bytes)
         host_buffer_named((const void *)object, bytes);

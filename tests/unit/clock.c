@@ -33,11 +33,11 @@ TEST(a_tree_behaves_like_an_array_of_times)
         for (uint32_t thread = 0; thread < THREADS; thread++) {
             uint32_t raised = step % 2 && thread >= first && thread < end ? time : 0;
             arrays[to][thread] = MAX(MAX(arrays[to][thread], arrays[from][thread]), raised);
-            assert_int_equal(clock_time_of(&arena, clocks[to], thread), arrays[to][thread]);
+            assert_int_equal(clock_earliest(&arena, clocks[to], thread, 0), arrays[to][thread]);
             earliest = thread / 8 == 1 ? MIN(earliest, arrays[to][thread]) : earliest;
         }
         assert_int_equal(clock_earliest(&arena, clocks[to], 8, 1), earliest);
-        assert_int_equal(clock_time_of(&arena, clocks[to], THREADS), 0);
+        assert_int_equal(clock_earliest(&arena, clocks[to], THREADS, 0), 0);
     }
 }
 
