@@ -46,7 +46,6 @@ simulator = static_library(
   simulator_sources,
   c_args: simulator_flags,
   include_directories: simulator_includes,
-  pic: false,
   kwargs: at_home,
 )
 sim_library = static_library(

@@ -24,7 +24,7 @@ endif
 
 # With --setup TOOL, each scenario's GPU test becomes its sweep under that tool.
 foreach tool : ['memcheck', 'racecheck', 'synccheck', 'initcheck']
-  add_test_setup(tool, env: {'GPUSYNC_TOOL': tool}, exclude_suites: ['unit', 'command', 'sim'])
+  add_test_setup(tool, env: {'GPUSYNC_TOOL': tool}, exclude_suites: ['unit', 'command', 'sim', 'ptx'])
 endforeach
 
 suites = {
@@ -33,12 +33,21 @@ suites = {
   ],
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
   'sim': ['check', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
-  'gpu': ['barrier', 'examples', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize', 'stream', 'stress'],
+  'gpu': [
+    'barrier', 'examples', 'instructions', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'runtime', 'sanitize',
+    'stream', 'stress',
+  ],
 }
+if nvcc.found()
+  suites += {'ptx': ['binaries', 'code', 'host_threads', 'instructions', 'parser', 'programs', 'rules', 'runtime', 'workers']}
+endif
 
 places = {'GPUSYNC_BUILD': meson.project_build_root(), 'GPUSYNC_SOURCE': root}
 foreach suite, names : suites
   foreach name : names
+    if not import('fs').exists(suite / name + '.c')
+      continue
+    endif
     test(
       name,
       executable(suite + '-' + name, suite / name + '.c', dependencies: testing),

@@ -4,6 +4,7 @@
 #include "simulator/explore/symbols.h"
 #include "simulator/explore/wording.h"
 #include "simulator/machine/state.h"
+#include "simulator/ptx/modules.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -53,6 +54,7 @@ static void note_pass(struct passes *passes, const struct report *report)
         for (size_t i = 0; i < 2; i++)
             noted->mixed_sizes[i] = report->mixed_sizes[i];
     noted->suspected |= report->suspected;
+    noted->host_is_unseen = report->host_is_unseen;
     passes->most_steps = MAX(passes->most_steps, report->steps);
 }
 
@@ -119,8 +121,10 @@ static size_t open_runners(const struct program *program, struct runner runners[
 void explore(const struct exploration *exploration, struct exploration_result *result)
 {
     static struct program program;
-    if (!program.body)
+    if (!program.body) {
         program.executable = executable_read(exploration->is_whole_program);
+        ptx_load_modules();
+    }
     program.body = exploration->body;
     program.context = exploration->context;
 

@@ -30,6 +30,10 @@ static const struct {
     [FINDING_MIXED_SIZES] = {"race", "unordered atomics of different sizes overlap at $p, and PTX "
                                      "promises nothing of those$w$o"},
     [FINDING_HANG] = {"hang", ""},
+    [FINDING_EMPTY_LOOP] = {"hang",
+                            "an endless loop that reads nothing$w\n  If it was meant to poll a "
+                            "plain variable, the compiler has moved the load out of it: poll an "
+                            "atomic"},
     [FINDING_ASSERT] = {"wrong", "assert($t) failed$w"},
     [FINDING_EXIT_STATUS] = {"wrong", "the program exited with $1"},
 
@@ -80,6 +84,7 @@ static const struct {
     [FINDING_COPY_OUT_OF_BOUNDS] =
         {"error", "a copy or memset of $1 bytes at $p is out of bounds: there are $s in all$w"},
     [FINDING_DESTROYED_HANDLE] = {"error", "$t is used after it was destroyed$w"},
+    [FINDING_MISUSE] = {"error", "$t$w"},
     [FINDING_TRAP] = {"error", "a trap: $t$w"},
     [FINDING_SIGNAL] = {"error", "the program died of signal $1 ($n)$w"},
 
@@ -243,6 +248,10 @@ void say_pass(FILE *text, const struct report *report, unsigned needed_assumptio
     }
     if (needed_assumptions)
         fputs("\n  Today's GPUs do that, but CUDA does not promise it. --strict takes it away.",
+              text);
+    if (report->host_is_unseen)
+        fputs("\n  note: the host's own reads and writes were not checked, since the program was "
+              "built elsewhere",
               text);
     say_failed_calls(text, "note: ", report);
 }

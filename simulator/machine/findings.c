@@ -33,6 +33,7 @@ struct party party_at(uint32_t actor, uint32_t site)
     party.parent = task->parent ? task->parent->number : 0;
     party.stream = task->origin.stream;
     party.stream_kind = task->origin.stream_kind;
+    party.launched = site_numbered(task->origin.site);
     const struct grid *grid = task->grid;
     if (grid) {
         party.launch = grid->number;

@@ -22,6 +22,8 @@ struct region {
     bool is_symbol;       // declared for the device
     bool is_registered;   // the program's own memory, pinned afterwards
     bool is_open_to_host; // though it is the device's
+    // If this is only the host's shadow of a device variable: that variable's memory.
+    struct region *(*resolve)(const struct region *shadow);
     struct shadow shadow;
 };
 
@@ -109,6 +111,7 @@ struct thread {
     struct fiber fiber;
     void *entry_frame; // of native code's call into the simulator
     void *outer_frame; // of the simulator's call of that code
+    void *front_end_state;
 
     struct spin spin;
     struct rendezvous rendezvous;

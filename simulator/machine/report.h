@@ -53,8 +53,9 @@ struct party {
     enum stream_kind stream_kind;
     bool is_programmatic;
     struct extent blocks, threads;
-    uint32_t block, rank;
+    uint32_t block, rank; // on the host, `rank` numbers the threads; main's is 0
     struct site site;
+    struct site launched; // where its task was
     // If this is about an access:
     enum access_kind kind;
     enum sim_scope scope;
@@ -94,6 +95,9 @@ enum wait {
     WAIT_DEVICE,
     WAIT_PRIMARY,
     WAIT_EXIT,
+    WAIT_LOCK,
+    WAIT_CONDITION,
+    WAIT_JOIN,
 };
 
 // Why the value that a thread polls for does not come.
@@ -130,6 +134,7 @@ enum finding_kind {
     FINDING_READ_ONLY_WRITTEN,
     FINDING_MIXED_SIZES,
     FINDING_HANG,
+    FINDING_EMPTY_LOOP,
     FINDING_ASSERT,
     FINDING_EXIT_STATUS,
 
@@ -156,6 +161,7 @@ enum finding_kind {
     FINDING_LAUNCH_REFUSED,
     FINDING_COPY_OUT_OF_BOUNDS,
     FINDING_DESTROYED_HANDLE,
+    FINDING_MISUSE, // its text is the whole message
     FINDING_TRAP,
     FINDING_SIGNAL,
 
@@ -232,6 +238,8 @@ struct report {
     unsigned suspected; // assumptions that the run may have needed
     struct party mixed_sizes[2];
     uint64_t steps;
+    uint64_t instructions; // of PTX, by all threads
+    bool host_is_unseen;   // its code was built without hooks
     struct counts counts;
 };
 

@@ -55,11 +55,27 @@ struct CUstream_st {
     bool is_destroyed;
 };
 
+// What a front end knows of a kernel that is launched with an array of pointers to its arguments.
+struct kernel_code {
+    const struct front_end *front_end;
+    void (*run)(const struct launch *launch);
+    const void *code;
+    const char *name; // mangled
+    const struct parameter {
+        uint32_t offset, bytes;
+    } * parameters;
+    uint32_t parameter_count;
+    uint32_t argument_bytes;
+    uint32_t static_shared_bytes;
+    struct extent required_threads; // or zeros
+};
+
 struct kernel {
     const void *identity;
     bool is_loaded;
     uint32_t most_threads;
-    size_t most_shared_bytes; // dynamic
+    size_t most_shared_bytes;       // dynamic
+    const struct kernel_code *code; // NULL for a native kernel, and for one with no PTX
 };
 
 struct host_buffer {

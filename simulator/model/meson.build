@@ -1,0 +1,10 @@
+model_sources = files(
+  'access_set.c',
+  'arena.c',
+  'clock.c',
+  'fence_order.c',
+  'order.c',
+  'races.c',
+  'shadow.c',
+  'values.c',
+)

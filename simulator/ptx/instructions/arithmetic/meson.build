@@ -1,0 +1,2 @@
+arithmetic_sources = files(
+)

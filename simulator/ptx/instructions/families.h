@@ -1,0 +1,11 @@
+// The instructions, by family. Each table ends with a NULL name. An opcode may be in several: a
+// decoder that returns NULL leaves the line, untouched, to the next.
+#pragma once
+
+#include "simulator/ptx/statement.h"
+
+// Those that only compute, and know nothing of the machine. The list ends with NULL.
+extern const struct opcode *const arithmetic_families[];
+
+extern const struct opcode move_opcodes[], load_store_opcodes[], atomic_opcodes[],
+    barrier_opcodes[], warp_opcodes[], control_opcodes[];

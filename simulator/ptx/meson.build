@@ -1,0 +1,5 @@
+subdir('instructions/arithmetic')
+
+ptx_sources = arithmetic_sources + files(
+  'modules.c',
+)

@@ -1,0 +1,3 @@
+#include "simulator/ptx/modules.h"
+
+void ptx_load_modules(void) {}
