@@ -1,2 +1,15 @@
 arithmetic_sources = files(
+  'approximate.c',
+  'bit_fields.c',
+  'carry.c',
+  'compare.c',
+  'convert.c',
+  'families.c',
+  'float_arithmetic.c',
+  'float_signs.c',
+  'floats.c',
+  'integer.c',
+  'logic.c',
+  'multiply.c',
+  'video.c',
 )
