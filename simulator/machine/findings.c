@@ -6,10 +6,19 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// 0 unless it is a thread that the program started.
+static uint32_t host_rank_of(uint32_t actor)
+{
+    uint32_t rank = machine.hosts.started;
+    while (rank && machine.hosts.origins[rank - 1].actor > actor)
+        rank--;
+    return rank && machine.hosts.origins[rank - 1].actor == actor ? rank : 0;
+}
+
 struct task *task_of_actor(uint32_t actor)
 {
     const struct device *device = &machine.device;
-    if (actor == machine.host.actor.id)
+    if (actor == machine.host.actor.id || host_rank_of(actor))
         return NULL;
     uint32_t low = 0;
     for (uint32_t high = device->task_count; high - low > 1;) {
@@ -26,9 +35,13 @@ struct party party_at(uint32_t actor, uint32_t site)
 {
     struct party party = {.side = SIDE_HOST, .site = site_numbered(site)};
     const struct task *task = task_of_actor(actor);
-    if (!task)
+    if (!task) {
+        party.rank = host_rank_of(actor);
+        party.launched = site_numbered(party.rank ? machine.hosts.origins[party.rank - 1].site : 0);
         return party;
-    party.side = task->grid ? SIDE_DEVICE : SIDE_COPY;
+    }
+    if (!task->is_callback)
+        party.side = task->grid ? SIDE_DEVICE : SIDE_COPY;
     party.task = task->number;
     party.parent = task->parent ? task->parent->number : 0;
     party.stream = task->origin.stream;

@@ -96,7 +96,7 @@ enum thread_state { THREAD_READY, THREAD_PARKED, THREAD_BLOCKED, THREAD_DONE };
 struct thread {
     struct actor actor;
     const struct front_end *front_end; // NULL for the machine's own
-    struct task *task;                 // NULL on the host
+    struct task *task;                 // NULL on the host, except in a callback
     struct block *block;
     uint32_t rank;
 
@@ -109,8 +109,9 @@ struct thread {
     uint64_t watched; // a bit for each hash of a subject that wakes it sooner
     void (*body)(void);
     struct fiber fiber;
-    void *entry_frame; // of native code's call into the simulator
-    void *outer_frame; // of the simulator's call of that code
+    struct os_thread *os_thread; // NULL unless it runs on that, in place of a fiber
+    void *entry_frame;           // of native code's call into the simulator
+    void *outer_frame;           // of the simulator's call of that code
     void *front_end_state;
 
     struct spin spin;
@@ -121,6 +122,8 @@ struct thread {
     const char *call; // of the runtime
     int last_error;
     const struct failed_call *unfetched_launch;
+    struct CUstream_st *own_stream; // cudaStreamPerThread
+    int device;
 };
 
 // Each of these has a bit for each lane.
@@ -166,13 +169,14 @@ struct task_origin {
     uint32_t site;
 };
 
-// A kernel or a copy; dispatcher.c.
+// A kernel, a copy or a host callback; dispatcher.c.
 struct task {
     uint32_t number;
     uint32_t first_actor;
     struct task_origin origin;
     struct task *parent;
-    struct grid *grid; // NULL for a copy
+    struct grid *grid; // NULL unless it is a kernel
+    bool is_callback;
     enum task_state state;
     uint32_t prompts_before;
     struct operation *running;

@@ -1,6 +1,7 @@
 #include "simulator/machine/scheduler.h"
 
 #include "simulator/machine/budget.h"
+#include "simulator/machine/os_threads.h"
 
 #include <sys/param.h>
 
@@ -61,14 +62,32 @@ static void make_ready(struct thread *thread)
     group->ready[group->ready_count++] = thread;
 }
 
+static void deactivate(const struct group *group)
+{
+    struct group *moved = scheduler->active[--scheduler->active_count];
+    scheduler->active[moved->place = group->place] = moved;
+    if (scheduler->highest == group)
+        scheduler->highest = NULL;
+}
+
 void thread_wake(struct thread *thread)
 {
     if (thread->state == THREAD_PARKED) {
         struct thread *last = scheduler->parked[--scheduler->parked_count];
         scheduler->parked[last->parked_place = thread->parked_place] = last;
     }
-    if (thread->state != THREAD_READY)
+    if (thread->state == THREAD_PARKED || thread->state == THREAD_BLOCKED)
         make_ready(thread);
+}
+
+void thread_stop(struct thread *thread)
+{
+    thread_wake(thread);
+    if (thread->state == THREAD_READY) {
+        thread->group->ready_count = 0;
+        deactivate(thread->group);
+    }
+    thread->state = THREAD_DONE;
 }
 
 static void wake_parked(uint64_t watching, uint64_t due_by)
@@ -158,12 +177,8 @@ static struct thread *take_next(void)
                          : machine_random(last + 1);
     struct thread *next = group->ready[index];
     group->ready[index] = group->ready[last];
-    if (last == 0) {
-        struct group *moved = scheduler->active[--scheduler->active_count];
-        scheduler->active[moved->place = group->place] = moved;
-        if (scheduler->highest == group)
-            scheduler->highest = NULL;
-    }
+    if (last == 0)
+        deactivate(group);
     return next;
 }
 
@@ -176,20 +191,32 @@ static void switch_away(void)
     struct thread *next = take_next();
     if (next == from)
         return;
-    if (!next->fiber.stack_top && !fiber_start(&scheduler->stacks, &next->fiber, thread_main))
+    if (!next->fiber.stack_top && !next->os_thread &&
+        !fiber_start(&scheduler->stacks, &next->fiber, thread_main))
         budget_exceeded(FINDING_TOO_MUCH_HISTORY);
     machine.current = next;
     if (next->front_end)
         next->front_end->resume(next);
-    fiber_switch(&from->fiber.stack_pointer, next->fiber.stack_pointer);
+    if (from->os_thread || next->os_thread) {
+        os_thread_pass_baton(from->os_thread, next->os_thread);
+        // The process's first thread gets it back for whichever fiber is to run.
+        if (from->os_thread || machine.current == from)
+            return;
+    }
+    fiber_switch(&from->fiber.stack_pointer, machine.current->fiber.stack_pointer);
+}
+
+void thread_exit(void)
+{
+    machine.current->state = THREAD_DONE;
+    switch_away();
 }
 
 static void thread_main(void)
 {
     machine.current->body();
-    machine.current->state = THREAD_DONE;
     fiber_retire(&scheduler->stacks, &machine.current->fiber);
-    switch_away();
+    thread_exit();
 }
 
 void thread_block(enum wait wait)
@@ -244,11 +271,16 @@ static struct group *group_of_one(void)
     return group;
 }
 
+void thread_open(struct thread *thread)
+{
+    thread->group = group_of_one();
+    thread->state = THREAD_BLOCKED;
+}
+
 struct thread *thread_new(void (*body)(void))
 {
     struct thread *thread = MACHINE_NEW(struct thread);
-    thread->group = group_of_one();
-    thread->state = THREAD_BLOCKED;
+    thread_open(thread);
     thread->body = body;
     return thread;
 }
@@ -267,4 +299,5 @@ void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*
                                    .fiber.stack_top = stack_top};
     machine.device.actor_count = 1;
     machine.current = &machine.host;
+    MACHINE_APPEND(machine.hosts.threads, machine.hosts.count, &machine.host);
 }

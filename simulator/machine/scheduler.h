@@ -11,6 +11,12 @@ void group_open(struct group *group, uint32_t size);
 void group_close(struct group *group, uint32_t size);
 // One that is not on the device, in a group of its own. It begins blocked.
 struct thread *thread_new(void (*body)(void));
+// The same, for one that has an OS thread and so no body.
+void thread_open(struct thread *thread);
+// The running thread's last switch. On an OS thread it returns once that is reaped.
+void thread_exit(void);
+// Ends another thread that is not on the device, wherever it is.
+void thread_stop(struct thread *thread);
 
 // A point where another thread may run.
 void thread_yield(void);
@@ -19,6 +25,6 @@ void thread_give_way(void);
 void thread_block(enum wait wait);
 // Until the time has passed, a subject in `watched` changes, or someone wakes it.
 void thread_park(uint64_t ns, uint64_t watched, enum wait wait);
-// Starts a new thread too. It does nothing to one that is ready.
+// Starts a new thread too. It does nothing to one that is ready, or has ended.
 void thread_wake(struct thread *thread);
 void scheduler_wake_watchers(uint64_t watched);

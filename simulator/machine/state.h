@@ -80,6 +80,19 @@ struct device {
     bool is_starting;
 };
 
+// host_threads.c and host_waits.c
+struct hosts {
+    struct thread **threads; // from main's, with callbacks; until they are joined
+    uint32_t count;
+    struct host_origin {
+        uint32_t actor;
+        uint32_t site;
+    } * origins; // by rank, from 1
+    uint32_t started;
+    struct host_wait *waiting;
+    void *objects; // a tree for tsearch
+};
+
 // The last that its thread has not made good by reading again.
 struct stale_load {
     const struct region *region; // NULL if there is none
@@ -98,7 +111,8 @@ struct machine {
     size_t tape_position;
 
     struct thread *current;
-    struct thread host;
+    struct thread host; // the one that runs main
+    struct hosts hosts;
     // While it is false, and so outside any schedule, a front end's hooks let accesses through.
     bool program_runs;
     void (*on_next_entry)(void);
