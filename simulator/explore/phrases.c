@@ -18,8 +18,14 @@ void say_task(FILE *text, const struct party *party)
 {
     if (party->side == SIDE_DEVICE)
         fprintf(text, "launch %u", party->launch);
+    else if (party->side == SIDE_COPY)
+        fputs("a copy or memset", text);
+    else if (party->task)
+        fputs("a host callback", text);
+    else if (party->rank)
+        fprintf(text, "host thread %u", party->rank);
     else
-        fputs(party->side == SIDE_HOST ? "the host" : "a copy or memset", text);
+        fputs("the host", text);
 }
 
 void say_thread(FILE *text, const struct party *party)
@@ -30,6 +36,11 @@ void say_thread(FILE *text, const struct party *party)
         fputs(" of ", text);
     }
     say_task(text, party);
+    if (party->side == SIDE_HOST && party->launched.frames[0]) {
+        fputs(party->task ? " (enqueued at " : " (started at ", text);
+        say_line(text, &party->launched);
+        fputc(')', text);
+    }
 }
 
 void say_stream(FILE *text, const struct party *party)
