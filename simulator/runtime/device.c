@@ -1,12 +1,16 @@
-// The simulated device's description and settings.
+// The simulated device's settings.
 #include "simulator/runtime/errors.h"
-#include "simulator/runtime/kernels.h"
 #include "simulator/runtime/streams.h"
 
 cudaError_t cudaDriverGetVersion(int *version)
 {
     *version = CUDART_VERSION;
     return cudaSuccess;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version)
+{
+    return cudaDriverGetVersion(version);
 }
 
 cudaError_t cudaGetDeviceCount(int *count)
@@ -27,72 +31,86 @@ cudaError_t cudaSetDevice(int device)
     return outcome(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
 }
 
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
+{
+    RUNTIME_CALL;
+    *can = false;
+    return outcome(device == 0 && peer == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
     RUNTIME_CALL;
-    return outcome(flags <= UINT8_MAX ? cudaSuccess : cudaErrorInvalidValue);
-}
-
-// This and the next may be called outside a schedule too.
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
-{
-    if (device != 0)
-        return cudaSetDevice(device);
-    *properties = (struct cudaDeviceProp){
-        .name = "gpusync simulator",
-        .totalGlobalMem = (size_t)MOST_ALLOCATED_MIB << 20,
-        .sharedMemPerBlock = USUAL_SHARED_BYTES,
-        .sharedMemPerBlockOptin = MOST_SHARED_BYTES,
-        .major = 9,
-        .warpSize = WARP_LANES,
-        .clockRate = 1000000,
-        .multiProcessorCount = (int)machine.settings.resident_blocks,
-        .maxThreadsPerBlock = MOST_BLOCK_THREADS,
-        .maxThreadsPerMultiProcessor = MOST_BLOCK_THREADS,
-        .maxBlocksPerMultiProcessor = 1,
-        .canMapHostMemory = true,
-        .unifiedAddressing = true,
-        .managedMemory = true,
-        .concurrentManagedAccess = true,
-        .concurrentKernels = true,
-        .cooperativeLaunch = true,
-    };
+    if (flags > UINT8_MAX)
+        return outcome(cudaErrorInvalidValue);
+    runtime.device_flags = flags;
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
+cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
-    struct cudaDeviceProp has = {0};
-    cudaError_t status = cudaGetDeviceProperties(&has, device);
-    const int values[] = {
-        [cudaDevAttrMaxThreadsPerBlock] = has.maxThreadsPerBlock,
-        [cudaDevAttrMaxSharedMemoryPerBlock] = (int)has.sharedMemPerBlock,
-        [cudaDevAttrMaxSharedMemoryPerBlockOptin] = (int)has.sharedMemPerBlockOptin,
-        [cudaDevAttrWarpSize] = has.warpSize,
-        [cudaDevAttrClockRate] = has.clockRate,
-        [cudaDevAttrMultiProcessorCount] = has.multiProcessorCount,
-        [cudaDevAttrKernelExecTimeout] = false,
-        [cudaDevAttrCanMapHostMemory] = has.canMapHostMemory,
-        [cudaDevAttrConcurrentKernels] = has.concurrentKernels,
-        [cudaDevAttrMaxThreadsPerMultiProcessor] = has.maxThreadsPerMultiProcessor,
-        [cudaDevAttrMaxBlocksPerMultiprocessor] = has.maxBlocksPerMultiProcessor,
-        [cudaDevAttrComputeCapabilityMajor] = has.major,
-        [cudaDevAttrComputeCapabilityMinor] = has.minor,
-        [cudaDevAttrManagedMemory] = has.managedMemory,
-        [cudaDevAttrConcurrentManagedAccess] = has.concurrentManagedAccess,
-        [cudaDevAttrHostNativeAtomicSupported] = has.hostNativeAtomicSupported,
-        [cudaDevAttrCooperativeLaunch] = has.cooperativeLaunch,
-        [cudaDevAttrMpsEnabled] = false,
-    };
-    *value = attribute < sizeof values / sizeof *values ? values[attribute] : 0;
-    return status;
+    *flags = runtime.device_flags | cudaDeviceMapHost;
+    return cudaSuccess;
+}
+
+static cudaError_t check_limit(enum cudaLimit limit)
+{
+    if (limit > cudaLimitPersistingL2CacheSize)
+        return outcome(cudaErrorInvalidValue);
+    return outcome(limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaSuccess);
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     RUNTIME_CALL;
+    cudaError_t status = check_limit(limit);
+    if (status != cudaSuccess)
+        return status;
     streams_wait_for_all(WAIT_DEVICE);
     if (limit == cudaLimitDevRuntimePendingLaunchCount)
         machine.settings.pending_launches = (uint32_t)value;
+    else
+        runtime.limits[limit] = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+    RUNTIME_CALL;
+    cudaError_t status = check_limit(limit);
+    if (status == cudaSuccess)
+        *value = limit == cudaLimitDevRuntimePendingLaunchCount ? machine.settings.pending_launches
+                                                                : runtime.limits[limit];
+    return status;
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference)
+{
+    RUNTIME_CALL;
+    if (preference > cudaFuncCachePreferEqual)
+        return outcome(cudaErrorInvalidValue);
+    runtime.cache_preference = preference;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference)
+{
+    *preference = runtime.cache_preference;
+    return cudaSuccess;
+}
+
+// There is no cache to reset, and no profiler is attached.
+cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+    return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStart(void)
+{
+    return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop(void)
+{
     return cudaSuccess;
 }

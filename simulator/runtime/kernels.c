@@ -8,65 +8,46 @@
 #include "simulator/runtime/errors.h"
 #include "simulator/runtime/streams.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
+static int compare_kernels(const void *one, const void *other)
+{
+    const uintptr_t first = (uintptr_t)((const struct kernel *)one)->identity;
+    const uintptr_t second = (uintptr_t)((const struct kernel *)other)->identity;
+    return (first > second) - (first < second);
+}
 
 struct kernel *kernel_named(const void *identity)
 {
-    for (size_t i = 0; i < runtime.kernel_count; i++)
-        if (runtime.kernels[i].identity == identity)
-            return &runtime.kernels[i];
     struct kernel fresh = {identity, false, MOST_BLOCK_THREADS, USUAL_SHARED_BYTES};
-    MACHINE_APPEND(runtime.kernels, runtime.kernel_count, fresh);
-    return &runtime.kernels[runtime.kernel_count - 1];
-}
-
-static struct kernel *loaded(const void *identity)
-{
-    struct kernel *kernel = kernel_named(identity);
-    kernel->is_loaded = true;
-    return kernel;
-}
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
-{
-    RUNTIME_CALL;
-    if (!kernel || !attributes)
-        return outcome(cudaErrorInvalidValue);
-    const struct kernel *known = loaded(kernel);
-    *attributes =
-        (struct cudaFuncAttributes){.maxThreadsPerBlock = (int)known->most_threads,
-                                    .ptxVersion = 90,
-                                    .maxDynamicSharedSizeBytes = (int)known->most_shared_bytes};
-    return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
-                                                          int threads, size_t shared_bytes)
-{
-    RUNTIME_CALL;
-    if (!kernel || !blocks || threads <= 0)
-        return outcome(cudaErrorInvalidValue);
-    const struct kernel *known = loaded(kernel);
-    *blocks = (uint32_t)threads <= known->most_threads && shared_bytes <= known->most_shared_bytes;
-    return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
-{
-    RUNTIME_CALL;
-    const bool is_size = attribute == cudaFuncAttributeMaxDynamicSharedMemorySize;
-    if (!kernel || value < (is_size ? 0 : -1) || value > (is_size ? MOST_SHARED_BYTES : 100))
-        return outcome(cudaErrorInvalidValue);
-    struct kernel *known = loaded(kernel);
-    if (is_size) {
-        known->most_shared_bytes = (size_t)value;
-        runtime.most_shared_asked = MAX(runtime.most_shared_asked, known->most_shared_bytes);
+    struct kernel **found = tsearch(&fresh, &runtime.kernels, compare_kernels);
+    if (*found == &fresh) {
+        *found = MACHINE_NEW(struct kernel);
+        **found = fresh;
     }
-    return cudaSuccess;
+    return *found;
+}
+
+size_t kernel_static_shared_bytes(const struct kernel *kernel)
+{
+    return kernel->code ? kernel->code->static_shared_bytes : 0;
+}
+
+size_t kernel_most_dynamic_bytes(const struct kernel *kernel)
+{
+    return kernel->most_shared_bytes -
+           MIN(kernel->most_shared_bytes, kernel_static_shared_bytes(kernel));
+}
+
+static bool has_required_threads(const struct kernel *kernel, struct extent threads)
+{
+    const struct extent required =
+        kernel->code ? kernel->code->required_threads : (struct extent){0};
+    return !required.x || (threads.x == required.x && threads.y == MAX(required.y, 1) &&
+                           threads.z == MAX(required.z, 1));
 }
 
 static uint64_t volume(struct extent extent)
@@ -86,9 +67,9 @@ static enum refusal refusal_of(const struct launch *launch, const struct kernel 
         return REFUSAL_BLOCK_SIZE;
     if (blocks.x > INT32_MAX || MAX(blocks.y, blocks.z) > MOST_GRID_HEIGHT)
         return REFUSAL_GRID_SIZE;
-    if (volume(threads) > kernel->most_threads)
+    if (volume(threads) > kernel->most_threads || !has_required_threads(kernel, threads))
         return REFUSAL_LAUNCH_BOUNDS;
-    if (launch->shared_bytes > kernel->most_shared_bytes)
+    if (launch->shared_bytes > kernel_most_dynamic_bytes(kernel))
         return REFUSAL_SHARED_BYTES;
     if (launch->is_cooperative && volume(blocks) > machine.settings.resident_blocks)
         return REFUSAL_COOPERATIVE_SIZE;
@@ -111,6 +92,12 @@ static cudaError_t status_of(enum refusal refusal)
     default:
         return cudaErrorInvalidValue;
     }
+}
+
+cudaError_t kernel_check(const struct launch *launch)
+{
+    const enum refusal refusal = refusal_of(launch, kernel_named(launch->kernel));
+    return refusal ? status_of(refusal) : cudaSuccess;
 }
 
 static bool loads_lazily(void)

@@ -2,4 +2,8 @@
 
 struct runtime runtime = {.legacy.kind = STREAM_LEGACY,
                           .tail_launch.kind = STREAM_ON_DEVICE,
-                          .fire_and_forget.kind = STREAM_ON_DEVICE};
+                          .fire_and_forget.kind = STREAM_ON_DEVICE,
+                          .limits = {[cudaLimitStackSize] = 1024,
+                                     [cudaLimitPrintfFifoSize] = 1 << 20,
+                                     [cudaLimitMallocHeapSize] = 8 << 20,
+                                     [cudaLimitMaxL2FetchGranularity] = 64}};

@@ -3,6 +3,7 @@
 
 #include "simulator/machine/copies.h"
 #include "simulator/runtime/api.h"
+#include "simulator/runtime/api/launches.h"
 
 enum work_kind { WORK_KERNEL, WORK_COPY, WORK_RECORD, WORK_AWAIT };
 
@@ -74,8 +75,16 @@ struct kernel {
     const void *identity;
     bool is_loaded;
     uint32_t most_threads;
-    size_t most_shared_bytes;       // dynamic
+    size_t most_shared_bytes;       // static and dynamic together
     const struct kernel_code *code; // NULL for a native kernel, and for one with no PTX
+};
+
+// What stands between <<< and >>>, from then until the launch.
+struct call_configuration {
+    const struct thread *thread;
+    cudaLaunchConfig_t config;
+    bool is_popped;
+    struct call_configuration *next;
 };
 
 struct host_buffer {
@@ -93,10 +102,14 @@ struct runtime {
     cudaGraph_t *captures; // under way
     size_t capture_count;
 
-    struct kernel *kernels;
-    size_t kernel_count;
-    size_t most_shared_asked; // for any kernel
+    void *kernels;                             // a tree for tsearch
+    struct call_configuration *configurations; // of all threads, the latest first
+    size_t most_shared_asked;                  // for any kernel
     const struct failed_call *just_refused;
+
+    size_t limits[cudaLimitPersistingL2CacheSize + 1]; // but for machine.settings.pending_launches
+    unsigned device_flags;
+    enum cudaFuncCache cache_preference;
 
     void *heap_buffers;          // a tree for tsearch
     struct host_buffer named[2]; // in the arguments of the copy that is about to be made

@@ -147,9 +147,11 @@ cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t strea
 
 static struct region *symbol_region(const void *symbol)
 {
-    struct region *region = regions_find(&machine.memory.variables, (uintptr_t)symbol);
+    struct region *region = memory_find((uintptr_t)symbol);
     if (!region || !region->is_symbol || region->start != (uintptr_t)symbol)
         return NULL;
+    if (region->resolve)
+        return region->resolve(region);
     if (region->space == SPACE_EITHER) {
         region->space = SPACE_DEVICE;
         region->is_open_to_host = true;
@@ -160,14 +162,25 @@ static struct region *symbol_region(const void *symbol)
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol)
 {
     RUNTIME_CALL;
-    if (!symbol_region(symbol))
+    const struct region *region = symbol_region(symbol);
+    if (!region)
         return outcome(cudaErrorInvalidSymbol);
-    *address = (void *)symbol;
+    *address = at_address(region->start);
     return cudaSuccess;
 }
 
-static cudaError_t check_symbol(const void *symbol, size_t bytes, size_t offset,
-                                enum cudaMemcpyKind kind, enum cudaMemcpyKind usual)
+cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol)
+{
+    RUNTIME_CALL;
+    const struct region *region = symbol_region(symbol);
+    if (!region)
+        return outcome(cudaErrorInvalidSymbol);
+    *bytes = region->bytes;
+    return cudaSuccess;
+}
+
+static cudaError_t locate(void **address, const void *symbol, size_t bytes, size_t offset,
+                          enum cudaMemcpyKind kind, enum cudaMemcpyKind usual)
 {
     const struct region *region = symbol_region(symbol);
     if (!region)
@@ -176,26 +189,25 @@ static cudaError_t check_symbol(const void *symbol, size_t bytes, size_t offset,
         return outcome(cudaErrorInvalidMemcpyDirection);
     if (!region_holds(region, region->start + offset, bytes))
         refuse_bounds(region, region->start + offset, bytes);
+    *address = at_address(region->start + offset);
     return cudaSuccess;
 }
 
 static cudaError_t copy_to_symbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                                   enum cudaMemcpyKind kind, cudaStream_t stream, enum timing timing)
 {
-    cudaError_t status = check_symbol(symbol, bytes, offset, kind, cudaMemcpyHostToDevice);
-    return status != cudaSuccess
-               ? status
-               : copy_bytes((char *)symbol + offset, from, bytes, kind, stream, timing);
+    void *address = NULL;
+    cudaError_t status = locate(&address, symbol, bytes, offset, kind, cudaMemcpyHostToDevice);
+    return status != cudaSuccess ? status : copy_bytes(address, from, bytes, kind, stream, timing);
 }
 
 static cudaError_t copy_from_symbol(void *to, const void *symbol, size_t bytes, size_t offset,
                                     enum cudaMemcpyKind kind, cudaStream_t stream,
                                     enum timing timing)
 {
-    cudaError_t status = check_symbol(symbol, bytes, offset, kind, cudaMemcpyDeviceToHost);
-    return status != cudaSuccess
-               ? status
-               : copy_bytes(to, (const char *)symbol + offset, bytes, kind, stream, timing);
+    void *address = NULL;
+    cudaError_t status = locate(&address, symbol, bytes, offset, kind, cudaMemcpyDeviceToHost);
+    return status != cudaSuccess ? status : copy_bytes(to, address, bytes, kind, stream, timing);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
