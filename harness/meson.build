@@ -20,7 +20,7 @@ base = declare_dependency(
 
 supervisor_main = files('cli/main.c')
 supervisor = declare_dependency(
-  dependencies: base,
+  dependencies: [base, dependency('threads')],
   link_with: static_library(
     'supervisor',
     'cli/campaign.c',
@@ -38,8 +38,12 @@ supervisor = declare_dependency(
     'compile/call_sites.c',
     'compile/compiler.c',
     'compile/for_simulator.c',
+    'compile/link.c',
+    'compile/ptx_front_end.c',
     'compile/qualifiers.c',
+    'compile/refusals.c',
     'compile/rewrite.c',
+    'compile/source_front_end.c',
     'compile/syntax.c',
     'compile/tokens.c',
     'compile/user_worker.c',

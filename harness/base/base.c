@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <regex.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,19 @@ void words_add(struct words *words, const char *word)
 {
     words->items = reallocate(words->items, words->count + 1, sizeof *words->items);
     words->items[words->count++] = word;
+}
+
+void words_add_all(struct words *words, const char *const *more)
+{
+    for (; *more; more++)
+        words_add(words, *more);
+}
+
+void words_free(struct words words)
+{
+    for (size_t i = 0; i < words.count; i++)
+        free((char *)words.items[i]);
+    free(words.items);
 }
 
 char *text_format_list(const char *format, va_list arguments)
@@ -95,6 +109,15 @@ char *text_trim(char *text, const char *characters)
     for (size_t end = strlen(text); end > 0 && strchr(characters, text[end - 1]); end--)
         text[end - 1] = '\0';
     return text;
+}
+
+bool text_matches(const char *text, const char *pattern)
+{
+    regex_t compiled;
+    regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
+    const bool matches = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return matches;
 }
 
 bool text_to_number(const char *text, int64_t *number)

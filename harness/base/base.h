@@ -22,6 +22,10 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+// Up to a NULL.
+void words_add_all(struct words *words, const char *const *more);
+// For a list that owns its words.
+void words_free(struct words words);
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_format_list(const char *format, va_list arguments);
@@ -33,6 +37,8 @@ void text_append_word(char **command, const char *word);
 void text_flatten(char *text);
 // Cuts any of these characters from both ends, in place.
 char *text_trim(char *text, const char *characters);
+// Whether the extended regular expression matches any part of the text.
+bool text_matches(const char *text, const char *pattern);
 // Only decimal digits, and no more than fit.
 bool text_to_number(const char *text, int64_t *number);
 

@@ -6,6 +6,7 @@
 #include "supervisor/simulate.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { USUAL_SCHEDULES = 1000, MOST_OUTPUT_SHOWN = 16 << 10 };
 static const double usual_seconds = 4;
@@ -25,17 +26,31 @@ static void print_output(const char *folder)
                (int)bytes, text, text[bytes - 1] == '\n' ? "" : "\n");
 }
 
+// The first operand is a file, and so are the next while they look like it, up to any --.
+static struct words files_of(const struct options *options)
+{
+    struct words files = {options->operands.items, 1};
+    while (files.count < options->unquoted_operands && is_compiler_input(files.items[files.count]))
+        files.count++;
+    return files;
+}
+
 static void print_replay(const struct options *options, uint64_t seed)
 {
-    AUTO_FREE char *command =
-        text_format("gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64, seed,
-                    options->resident);
+    AUTO_FREE char *command = text_format(
+        "gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64 " --front-end %s",
+        seed, options->resident, front_end_names[options->front_end]);
     if (options->strict)
         text_append_word(&command, "--strict");
+    if (options->standard)
+        text_append(&command, " ", "-std=%s", options->standard);
+    if (options->is_relocatable)
+        text_append_word(&command, "-rdc=true");
     for (size_t i = 0; i < options->compiler_flags.count; i++)
         text_append_word(&command, options->compiler_flags.items[i]);
+    const size_t file_count = files_of(options).count;
     for (size_t i = 0; i < options->operands.count; i++) {
-        if (i == (*options->operands.items[0] == '-' ? 0 : 1))
+        if (i == (*options->operands.items[0] == '-' ? 0 : file_count))
             text_append_word(&command, "--");
         text_append_word(&command, options->operands.items[i]);
     }
@@ -61,28 +76,50 @@ static enum exit_code print_verdict(const struct options *options, const char *f
     return EXIT_FINDING;
 }
 
-static enum exit_code check_in(const struct options *options, const char *folder)
+static enum build_outcome build(const struct options *options, const char *folder)
 {
-    AUTO_FREE char *text = read_text(options->operands.items[0], MOST_SOURCE_BYTES);
-    if (!text)
-        return EXIT_BAD_INPUT;
+    const struct words files = files_of(options);
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_compiled(files.items[i]))
+            continue;
+        AUTO_FREE char *text = read_text(files.items[i], MOST_SOURCE_BYTES);
+        if (!text)
+            return BUILD_REJECTED;
+    }
     AUTO_FREE char *home = beside_program(".");
-    enum build_outcome built = build_for_simulator(
-        (struct simulator_build){options->operands.items[0], options->compiler_flags,
-                                 (const char *[]){"-Wl,--wrap=main", NULL}, home, folder});
+    const enum build_outcome built = build_for_simulator((struct simulator_build){
+        options->front_end, files, options->compiler_flags, options->standard,
+        options->is_relocatable, .home = home, .folder = folder});
     if (built == BUILD_REJECTED)
         complain("the program does not compile");
+    return built;
+}
+
+// The program's name, which is its first file's, and its arguments.
+static struct words arguments_of(const struct options *options)
+{
+    struct words arguments = {0};
+    words_add(&arguments, options->operands.items[0]);
+    for (size_t i = files_of(options).count; i < options->operands.count; i++)
+        words_add(&arguments, options->operands.items[i]);
+    return arguments;
+}
+
+static enum exit_code check_in(const struct options *options, const char *folder)
+{
+    const enum build_outcome built = build(options, folder);
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    struct simulation simulation = {options->operands, options->seed,     USUAL_SCHEDULES,
-                                    usual_seconds,     options->resident, options->strict};
+    struct simulation simulation = {arguments_of(options), options->seed,     USUAL_SCHEDULES,
+                                    usual_seconds,         options->resident, options->strict};
     if (options->schedules || options->duration_seconds > 0) {
         simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
         simulation.seconds = options->duration_seconds;
     }
-    return simulate(&simulation, folder, result) ? print_verdict(options, folder, result)
-                                                 : EXIT_NO_ANSWER;
+    const bool answered = simulate(&simulation, folder, result);
+    free(simulation.arguments.items);
+    return answered ? print_verdict(options, folder, result) : EXIT_NO_ANSWER;
 }
 
 static enum exit_code check(const struct options *options)
@@ -92,17 +129,22 @@ static enum exit_code check(const struct options *options)
         return EXIT_BAD_INPUT;
     }
     catch_interrupts();
+    struct options resolved = *options;
+    resolved.front_end = front_end_resolve(options->front_end);
+    if (options->keep)
+        return make_writable_folder(options->keep) ? check_in(&resolved, options->keep)
+                                                   : EXIT_BAD_INPUT;
     AUTO_FREE char *folder = make_scratch_folder();
     if (!folder)
         return EXIT_NO_ANSWER;
-    enum exit_code code = check_in(options, folder);
+    enum exit_code code = check_in(&resolved, folder);
     remove_folder(folder);
     return code;
 }
 
 const struct command check_command = {
     .name = "check",
-    .operands = "PROGRAM.cu [-- ARGUMENT...]",
+    .operands = "FILE... [-- ARGUMENT...]",
     .summary = "Hunt for races and hangs in a whole CUDA program, with no GPU",
     .details = "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
                "otherwise. "
@@ -112,7 +154,9 @@ const struct command check_command = {
                "Examples:\n"
                "  gpusync check barrier.cu\n"
                "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10",
-    .options = (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_RESIDENT, OPTION_STRICT,
-                             OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION, 0},
+    .options =
+        (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
+                      OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP, OPTION_RESIDENT,
+                      OPTION_STRICT, OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION, 0},
     .run = check,
 };

@@ -48,6 +48,15 @@ static const struct argp_option every_option[] = {
     {"define", OPTION_DEFINE, "NAME[=VALUE]", 0, "Define a macro", 0},
     {"include-dir", OPTION_INCLUDE, "DIR", 0, "Look for headers here too", 0},
     {"library", OPTION_LIBRARY, "NAME", 0, "Link this library too, such as cublas", 0},
+    {"library-dir", OPTION_LIBRARY_DIR, "DIR", 0, "Look for libraries here too", 0},
+    {"std", OPTION_STANDARD, "NAME", 0, "c++11, c++14, c++17 or c++20 (the default)", 0},
+    {"rdc", OPTION_RDC, "true|false", OPTION_ARG_OPTIONAL,
+     "Compile relocatable device code, even if no file needs it", 0},
+    {"front-end", OPTION_FRONT_END, "NAME", 0,
+     "How the simulator takes device code: ptx, through nvcc; source, with no toolkit; or auto "
+     "(the default): ptx if there is a toolkit",
+     0},
+    {"keep", OPTION_KEEP, "DIR", 0, "Build in this folder, and leave the program there", 0},
     {"trace", OPTION_TRACE, "FILE", 0,
      "Replay these arrivals: on each line a time in microseconds, and optionally a size in bytes",
      0},
@@ -56,6 +65,9 @@ static const struct argp_option every_option[] = {
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
     {"format", OPTION_FORMAT, "F", 0, "html (the default), markdown, csv or gbench", 0},
 };
+
+const char *const front_end_names[] = {
+    [FRONT_END_SOURCE] = "source", [FRONT_END_PTX] = "ptx", [FRONT_END_AUTO] = "auto", NULL};
 
 const char *argp_program_version = "gpusync " GPUSYNC_VERSION;
 
@@ -112,6 +124,14 @@ static bool read_choice(int key, const char *text, const char *const *choices, c
     return refuse(key, text, allowed);
 }
 
+static bool read_front_end(int key, const char *text, enum front_end_kind *front_end)
+{
+    for (*front_end = 0; front_end_names[*front_end]; (*front_end)++)
+        if (strcmp(text, front_end_names[*front_end]) == 0)
+            return true;
+    return refuse(key, text, "auto, ptx, source");
+}
+
 static bool read_path(int key, const char *text, const char **path)
 {
     if (*path)
@@ -159,8 +179,20 @@ static bool read_option(struct options *options, int key, const char *text)
                refuse(key, text, "a library's name, of letters, digits and _.+-");
     case OPTION_DEFINE:
     case OPTION_INCLUDE:
+    case OPTION_LIBRARY_DIR:
         words_add(&options->compiler_flags, text_format("-%c%s", key, text));
         return *text || refuse(key, text, "a name");
+    case OPTION_STANDARD:
+        return read_choice(key, text, (const char *[]){"c++11", "c++14", "c++17", "c++20", NULL},
+                           &options->standard);
+    case OPTION_RDC:
+        options->is_relocatable = !text || strcmp(text, "true") == 0;
+        return options->is_relocatable || strcmp(text, "false") == 0 ||
+               refuse(key, text, "true or false");
+    case OPTION_FRONT_END:
+        return read_front_end(key, text, &options->front_end);
+    case OPTION_KEEP:
+        return read_path(key, text, &options->keep);
     case OPTION_WORKLOAD:
         return read_path(key, text, &options->workload);
     case OPTION_STRATEGY:
@@ -212,11 +244,15 @@ static error_t parse_one(int key, char *text, struct argp_state *state)
         if (!parse->command->operands)
             argp_error(state, "unexpected argument '%s'", text);
         words_add(&parse->options.operands, text);
+        parse->options.unquoted_operands += !state->quoted;
         text_append_word(&parse->options.recorded, text);
         return 0;
     }
     if (!option_with_key(key))
         return ARGP_ERR_UNKNOWN;
+    if (key == OPTION_RDC && !text && state->next < state->argc &&
+        text_matches(state->argv[state->next], "^(true|false)$"))
+        text = state->argv[state->next++];
     if (!read_option(&parse->options, key, text))
         return EINVAL;
     record_option(&parse->options, key, text);
@@ -232,6 +268,7 @@ struct options parse_options(const struct command *command, int argc, char **arg
     struct parse parse = {command,
                           {.backend = "auto",
                            .seed = 1,
+                           .front_end = FRONT_END_AUTO,
                            .threshold_percent = USUAL_THRESHOLD,
                            .resident = USUAL_RESIDENT,
                            .format = "html",
@@ -239,6 +276,10 @@ struct options parse_options(const struct command *command, int argc, char **arg
     AUTO_FREE char *help = text_format("%s.\v%s", command->summary, command->details);
     const struct argp parser = {accepted, parse_one, command->operands, help, NULL, NULL, NULL};
     argv[0] = text_format("gpusync %s", command->name); // argp keeps it
+    // nvcc spells these with one dash.
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (text_matches(argv[i], "^-(std|rdc)(=|$)"))
+            argv[i] = text_format("-%s", argv[i]);
     argp_err_exit_status = EXIT_BAD_INPUT;
     if (argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &parse) != 0)
         exit(EXIT_BAD_INPUT);

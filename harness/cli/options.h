@@ -1,6 +1,7 @@
 // The command line.
 #pragma once
 
+#include "compile/simulator_build.h"
 #include "plan/selection.h"
 #include "supervisor/sweep.h"
 
@@ -14,6 +15,7 @@ enum exit_code {
 
 struct options {
     struct words operands;
+    size_t unquoted_operands; // how many came before --
     struct words axes;
     const char *backend;
     int64_t device;
@@ -27,7 +29,11 @@ struct options {
     bool controls;
     int64_t resident;
     bool strict;
+    enum front_end_kind front_end;
     struct words compiler_flags;
+    const char *standard; // NULL if not given
+    bool is_relocatable;
+    const char *keep;
     const char *workload;
     struct words strategies;
     const char *trace;
@@ -45,6 +51,7 @@ enum option_key {
     OPTION_DEFINE = 'D',
     OPTION_INCLUDE = 'I',
     OPTION_LIBRARY = 'l',
+    OPTION_LIBRARY_DIR = 'L',
     OPTION_BACKEND = 256,
     OPTION_DEVICE,
     OPTION_OVERWRITE,
@@ -63,7 +70,14 @@ enum option_key {
     OPTION_TRACE,
     OPTION_WORKLOAD,
     OPTION_STRATEGY,
+    OPTION_FRONT_END,
+    OPTION_STANDARD,
+    OPTION_RDC,
+    OPTION_KEEP,
 };
+
+// By enum front_end_kind, and then NULL.
+extern const char *const front_end_names[];
 
 #define USER_CODE_OPTIONS                                                                          \
     OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY

@@ -32,17 +32,25 @@ static char *digest_of_file(const struct cache_entry *entry, const char *path)
     return descriptor < 0 ? NULL : digest_of(fdopen(descriptor, "rb"));
 }
 
-bool cache_open(struct cache_entry *entry, const char *recipe)
+static char *folder_for(const char *recipe)
 {
     const char *chosen = getenv("XDG_CACHE_HOME");
-    if (!(chosen && *chosen == '/') && !getenv("HOME"))
-        return complain("set HOME or XDG_CACHE_HOME, so that builds have a place");
-    AUTO_FREE char *parent = chosen && *chosen == '/' ? text_format("%s", chosen)
-                                                      : text_format("%s/.cache", getenv("HOME"));
     AUTO_FREE char *name = digest_of(fmemopen((char *)recipe, strlen(recipe), "r"));
-    entry->folder = text_format("%s/gpusync/%s", parent, name);
-    if (!make_writable_folder(entry->folder))
-        return complain("XDG_CACHE_HOME names another place for builds");
+    if (chosen && *chosen == '/')
+        return text_format("%s/gpusync/%s", chosen, name);
+    return getenv("HOME") ? text_format("%s/.cache/gpusync/%s", getenv("HOME"), name) : NULL;
+}
+
+bool cache_open(struct cache_entry *entry, const char *recipe, const char *otherwise)
+{
+    entry->folder = folder_for(recipe);
+    if (!entry->folder || !make_writable_folder(entry->folder)) {
+        complain("builds have no place to be kept; name one in XDG_CACHE_HOME");
+        if (!otherwise)
+            return false;
+        free(entry->folder);
+        entry->folder = text_format("%s", otherwise);
+    }
     entry->lock = open(entry->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(entry->lock, LOCK_EX);
     clock_gettime(CLOCK_REALTIME, &entry->opened);
@@ -53,7 +61,7 @@ bool cache_is_fresh(const struct cache_entry *entry)
 {
     AUTO_FREE char *path = text_format("%s/" MANIFEST, entry->folder);
     json_auto_t *inputs = json_load_file(path, 0, NULL);
-    bool fresh = inputs && faccessat(entry->lock, "program", X_OK, 0) == 0;
+    bool fresh = inputs;
     const char *input = NULL;
     json_t *before = NULL;
     json_object_foreach (inputs, input, before) {
@@ -95,9 +103,9 @@ static bool note_input(const struct cache_entry *entry, json_t *inputs, const ch
            json_object_set_new(inputs, path, json_string(digest)) == 0;
 }
 
-void cache_remember(const struct cache_entry *entry, const char *const *more)
+void cache_remember(const struct cache_entry *entry, const char *rule_name, const char *const *more)
 {
-    AUTO_FREE char *path = text_format("%s/program.d", entry->folder);
+    AUTO_FREE char *path = text_format("%s/%s", entry->folder, rule_name);
     size_t bytes = 0;
     AUTO_FREE char *rule = read_file(path, MOST_COMPILER_TEXT_BYTES, &bytes);
     char *rest = rule ? strchr(rule, ':') : NULL;

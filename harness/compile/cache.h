@@ -1,4 +1,4 @@
-// Keeps a built program until anything that went into it changes.
+// Keeps what was built until anything that went into it changes.
 #pragma once
 
 #include <stdbool.h>
@@ -11,10 +11,11 @@ struct cache_entry {
 };
 
 // Finds or makes the folder for this recipe, under XDG_CACHE_HOME, and waits until no other gpusync
-// is building there.
-bool cache_open(struct cache_entry *entry, const char *recipe);
+// is building there. With no such place it takes `otherwise`, unless that is NULL.
+bool cache_open(struct cache_entry *entry, const char *recipe, const char *otherwise);
 bool cache_is_fresh(const struct cache_entry *entry);
-// Notes the contents of the files that the compiler listed in program.d, and of `more`, up to a
-// NULL.
-void cache_remember(const struct cache_entry *entry, const char *const *more);
+// Notes the contents of the files that the compiler listed in its make rule, and of `more`, up to a
+// NULL, which must include what was built.
+void cache_remember(const struct cache_entry *entry, const char *rule_name,
+                    const char *const *more);
 void cache_close(struct cache_entry *entry);

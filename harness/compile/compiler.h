@@ -15,9 +15,19 @@ struct compiler {
     const char *program;
     const char *if_missing; // advice
     const char *folder;     // takes its files
-    bool runs_in_folder;
-    char *log; // what it last said
+    const char *runs_in;    // NULL to stay here
+    bool is_quiet;          // a failure is for the caller to report
+    char *log;              // what it last said
 };
+
+// The C++ compiler that CXX names, or c++.
+struct compiler host_compiler(const char *folder);
+// The one that NVCC names, or the one that gpusync was built with.
+const char *nvcc_path(void);
+// The path, such that a compiler cannot take it for an option. The caller frees it.
+char *path_as_operand(const char *path);
+// Appends the #define that -D makes of NAME or NAME=VALUE.
+void append_definition(char **text, const char *definition);
 
 // `arguments` end in NULL. If it rejects the code, its messages have been shown.
 enum build_outcome compiler_run(struct compiler *compiler, const char *const *arguments,

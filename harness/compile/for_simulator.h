@@ -1,17 +1,13 @@
-// Builds CUDA source for the simulator, with the host's C++ compiler.
+// Builds a user's files into one program that runs on the simulator.
 #pragma once
 
-#include "compile/compiler.h"
+#include "compile/simulator_build.h"
 
-struct simulator_build {
-    const char *source;
-    struct words flags;
-    const char *const *libraries; // linked ahead of the simulator, up to a NULL
-    const char *home;             // holds the simulator's library and source
-    const char *folder;
-    bool runs_in_folder;
-};
-
-const char *simulator_compiler(void);
-// Leaves `program`, and the files that it came from in `program.d`, in the folder.
+// Turns FRONT_END_AUTO into PTX where there is a CUDA Toolkit, and into source elsewhere.
+enum front_end_kind front_end_resolve(enum front_end_kind asked);
+// Whether the name is that of an object or a library.
+bool is_compiled(const char *path);
+// The same, or that of a source file.
+bool is_compiler_input(const char *path);
+// Leaves `program` in the folder. Unless it is built, the user has been told why.
 enum build_outcome build_for_simulator(struct simulator_build build);

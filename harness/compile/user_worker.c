@@ -18,23 +18,9 @@
 static const char *const our_headers[] = {"-Iinclude", "-Istrategies", "-Ibench",
                                           "-Iharness/include"};
 
-static const char *nvcc(void)
-{
-    return getenv("NVCC") ? getenv("NVCC") : GPUSYNC_NVCC;
-}
-
 static const char *library_for(const struct worker_recipe *recipe)
 {
     return recipe->simulated ? "libgpusync-worker-sim.a" : "libgpusync-worker-cuda.a";
-}
-
-static void append_definition(char **unit, const char *definition)
-{
-    int name = (int)strcspn(definition, "=");
-    AUTO_FREE char *line = text_format("#define %.*s %s", name, definition,
-                                       definition[name] ? definition + name + 1 : "1");
-    text_flatten(line);
-    text_append(unit, "", "%s\n", line);
 }
 
 static bool append_folder(char **search_path, const char *folder)
@@ -71,6 +57,9 @@ static struct words flags_for(const struct worker_recipe *recipe)
             add_name_map(&flags, recipe->flags.items[i] + 2, true);
     for (size_t i = 0; recipe->simulated && i < recipe->files.count; i++)
         add_name_map(&flags, recipe->files.items[i], false);
+    for (size_t i = 0; recipe->simulated && i < recipe->flags.count; i++)
+        if (recipe->flags.items[i][1] == 'l')
+            words_add(&flags, text_format("%s", recipe->flags.items[i]));
     return flags;
 }
 
@@ -85,7 +74,7 @@ static bool write_unit(const struct worker_recipe *recipe, const struct cache_en
                        const char *opening)
 {
     AUTO_FREE char *unite = beside_program("source/toolchain/cuda/unite");
-    struct compiler uniter = {unite, "install gpusync again", entry->folder, true};
+    struct compiler uniter = {unite, "install gpusync again", entry->folder, entry->folder};
     bool united = !recipe->sources.count ||
                   compiler_run(&uniter, (const char *[]){NULL}, recipe->sources) == BUILT;
     AUTO_FREE char *unit = text_format("%s%s", opening, uniter.log ? uniter.log : "");
@@ -93,7 +82,7 @@ static bool write_unit(const struct worker_recipe *recipe, const struct cache_en
     return united && write_file(entry->folder, UNIT, unit, strlen(unit));
 }
 
-// Ours, and then those that the user named with -l, up to a NULL.
+// Ours, and then those that the user named with -l.
 static struct words libraries_for(const struct worker_recipe *recipe)
 {
     struct words libraries = {0};
@@ -102,17 +91,17 @@ static struct words libraries_for(const struct worker_recipe *recipe)
     for (size_t i = 0; i < recipe->flags.count; i++)
         if (recipe->flags.items[i][1] == 'l')
             words_add(&libraries, recipe->flags.items[i]);
-    words_add(&libraries, NULL);
-    libraries.count--;
     return libraries;
 }
 
 static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, const char *folder,
-                                        struct words flags, struct words libraries)
+                                        struct words flags)
 {
+    struct words libraries = libraries_for(recipe);
     struct compiler compiler = {
-        nvcc(), "install the CUDA Toolkit that gpusync was built with, or name its nvcc in NVCC",
-        folder, true};
+        nvcc_path(),
+        "install the CUDA Toolkit that gpusync was built with, or name its nvcc in NVCC", folder,
+        folder};
     AUTO_FREE char *target =
         text_format("-gencode=arch=compute_%d,code=sm_%d", recipe->sm, recipe->sm);
     const char *separately = recipe->launches_from_device ? "-rdc=true" : "-rdc=false";
@@ -125,6 +114,7 @@ static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, cons
         outcome = compiler_run(
             &compiler, (const char *[]){target, separately, "unit.o", "-o", "program", NULL},
             libraries);
+    free(libraries.items);
     free(compiler.log);
     return outcome;
 }
@@ -143,20 +133,21 @@ static enum build_outcome build_in(const struct worker_recipe *recipe,
 
     AUTO_FREE char *home = beside_program(".");
     struct words flags = flags_for(recipe);
-    struct words libraries = libraries_for(recipe);
-    enum build_outcome outcome = recipe->simulated
-                                     ? build_for_simulator((struct simulator_build){
-                                           UNIT, flags, libraries.items, home, entry->folder, true})
-                                     : build_for_gpu(recipe, entry->folder, flags, libraries);
-    free(libraries.items);
-    for (size_t i = 0; i < flags.count; i++)
-        free((char *)flags.items[i]);
-    free(flags.items);
+    enum build_outcome outcome =
+        recipe->simulated
+            ? build_for_simulator((struct simulator_build){.files = {(const char *[]){UNIT}, 1},
+                                                           .flags = flags,
+                                                           .is_worker = true,
+                                                           .home = home,
+                                                           .folder = entry->folder})
+            : build_for_gpu(recipe, entry->folder, flags);
+    words_free(flags);
 
     AUTO_FREE char *simulator = beside_program("libgpusync-sim.a");
     if (outcome == BUILT)
-        cache_remember(entry, (const char *[]){library_for(recipe),
-                                               recipe->simulated ? simulator : NULL, NULL});
+        cache_remember(entry, recipe->simulated ? "0/program.d" : "program.d",
+                       (const char *[]){"program", library_for(recipe),
+                                        recipe->simulated ? simulator : NULL, NULL});
     if (outcome == BUILD_REJECTED)
         complain("%s does not compile", recipe->title);
     return outcome;
@@ -191,7 +182,7 @@ enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **
 
     AUTO_FREE char *key = beside_program(library_for(recipe));
     text_append(&key, "\n", "%s\n%s %d %d\n%s\n%s", recipe->title,
-                recipe->simulated ? simulator_compiler() : nvcc(), recipe->sm,
+                recipe->simulated ? host_compiler(NULL).program : nvcc_path(), recipe->sm,
                 recipe->launches_from_device, getenv("CPATH") ? getenv("CPATH") : "", opening);
     for (size_t i = 0; i < recipe->sources.count; i++)
         text_append(&key, "\n", "%s", recipe->sources.items[i]);
@@ -200,7 +191,7 @@ enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **
 
     struct cache_entry entry = {.lock = -1};
     enum build_outcome outcome = BUILD_IMPOSSIBLE;
-    if (cache_open(&entry, key)) {
+    if (cache_open(&entry, key, NULL)) {
         outcome = cache_is_fresh(&entry) ? BUILT : build_in(recipe, &entry, opening);
         *program = text_format("%s/program", entry.folder);
     }

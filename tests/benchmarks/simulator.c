@@ -27,13 +27,12 @@ static void build(const char *program, int times, const char *folder)
         text_format("%s/tests/programs/%s.cu", getenv("GPUSYNC_SOURCE"), program);
     AUTO_FREE char *size = text_format("-DTIMES=%d", times);
     mkdir(folder, 0777);
-    assert_int_equal(
-        build_for_simulator((struct simulator_build){source,
-                                                     {(const char *[]){size}, 1},
-                                                     (const char *[]){"-Wl,--wrap=main", NULL},
-                                                     getenv("GPUSYNC_BUILD"),
-                                                     folder}),
-        BUILT);
+    assert_int_equal(build_for_simulator((struct simulator_build){FRONT_END_SOURCE,
+                                                                  {(const char *[]){source}, 1},
+                                                                  {(const char *[]){size}, 1},
+                                                                  .home = getenv("GPUSYNC_BUILD"),
+                                                                  .folder = folder}),
+                     BUILT);
 }
 
 static double in_seconds(struct timeval time)

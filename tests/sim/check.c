@@ -11,7 +11,8 @@ static void copy_barrier(void)
 TEST(a_pass_counts_its_schedules_and_hides_the_output)
 {
     copy_barrier();
-    const char *out = expect(0, "gpusync check 'my barrier.cu' --schedules 50").out;
+    const char *out =
+        expect(0, "gpusync check --front-end source 'my barrier.cu' --schedules 50").out;
     assert_contains(out, "pass: no fault in 50 schedules");
     assert_lacks(out, "launching");
     assert_string_equal(expect(0, "ls").out, "my barrier.cu\n");
@@ -20,7 +21,8 @@ TEST(a_pass_counts_its_schedules_and_hides_the_output)
 TEST(a_race_names_both_lines_and_replays_exactly)
 {
     copy_barrier();
-    const char *out = expect(1, "gpusync check -DNO_FENCE 'my barrier.cu' -- 3").out;
+    const char *out =
+        expect(1, "gpusync check --front-end source -DNO_FENCE 'my barrier.cu' -- 3").out;
     assert_contains(
         out, expect(0, "grep -n '] = round' *.cu | sed 's/:.*//; s/^/at   my barrier.cu:/'").out);
     assert_contains(
@@ -34,7 +36,8 @@ TEST(a_race_names_both_lines_and_replays_exactly)
 TEST(a_hang_says_who_waits_and_who_never_started)
 {
     copy_barrier();
-    const char *out = expect(1, "gpusync check 'my barrier.cu' --resident 4 -- 7").out;
+    const char *out =
+        expect(1, "gpusync check --front-end source 'my barrier.cu' --resident 4 -- 7").out;
     assert_contains(out, "3 blocks never became resident");
     assert_contains(out, "like 3 more, polls arrivals, which stays 0x4");
     assert_contains(
@@ -43,27 +46,29 @@ TEST(a_hang_says_who_waits_and_who_never_started)
 
 TEST(a_persistent_double_buffer_of_60_blocks_passes)
 {
-    expect(0, "gpusync check " PROGRAMS "double_buffer.cu --schedules 3");
+    expect(0, "gpusync check --front-end source " PROGRAMS "double_buffer.cu --schedules 3");
 }
 
 TEST(launches_are_understood_however_they_are_written)
 {
     expect(0, "printf '\\357\\273\\277' >a.cu && sed 's/$/\\r/' " PROGRAMS "syntax.cu >>a.cu");
-    expect(0, "gpusync check a.cu --schedules 20");
+    expect(0, "gpusync check --front-end source a.cu --schedules 20");
 }
 
 TEST(device_variables_are_understood_however_they_are_declared)
 {
-    expect(0, "gpusync check " PROGRAMS "declarations.cu --schedules 20");
-    expect(0, "gpusync check " PROGRAMS "declarations.cu --schedules 20 -DUNDECLARABLE");
+    expect(0, "gpusync check --front-end source " PROGRAMS "declarations.cu --schedules 20");
+    expect(0, "gpusync check --front-end source " PROGRAMS
+              "declarations.cu --schedules 20 -DUNDECLARABLE");
 }
 
 TEST(a_strict_finding_replays_strictly)
 {
     copy_barrier();
-    assert_contains(expect(0, "gpusync check 'my barrier.cu' --schedules 20").out,
-                    "note: it relies on");
-    const char *out = expect(1, "gpusync check 'my barrier.cu' --strict").out;
+    assert_contains(
+        expect(0, "gpusync check --front-end source 'my barrier.cu' --schedules 20").out,
+        "note: it relies on");
+    const char *out = expect(1, "gpusync check --front-end source 'my barrier.cu' --strict").out;
     assert_string_equal(expect(1, "%s", strstr(out, "gpusync check --seed")).out, out);
 }
 
@@ -72,7 +77,7 @@ TEST(a_failed_exit_is_wrong_and_headers_are_found)
     expect(0, "mkdir headers && echo '__global__ void k() {} inline void go() { k<<<1, 1>>>(); }' "
               ">headers/go.h");
     put_file("a.cu", "#include <go.h>\nint main() { go(); return STATUS; }\n");
-    assert_contains(expect(1, "gpusync check a.cu -I headers -D STATUS=7").out,
+    assert_contains(expect(1, "gpusync check --front-end source a.cu -I headers -D STATUS=7").out,
                     "wrong: the program exited with 7");
 }
 
@@ -89,17 +94,18 @@ TEST(what_is_unsupported_is_refused_by_name)
     };
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         put_file("a.cu", programs[i][0]);
-        assert_contains(expect(3, "gpusync check a.cu").err, programs[i][1]);
+        assert_contains(expect(3, "gpusync check --front-end source a.cu").err, programs[i][1]);
     }
 }
 
 TEST(bad_input_is_told_apart_from_a_missing_compiler)
 {
     put_file("a.cu", "\nint main() { return typo; }\n");
-    assert_contains(expect(2, "gpusync check a.cu").err, "a.cu:2");
-    assert_contains(expect(3, "CXX=no-such-compiler gpusync check a.cu").err, "no-such-compiler");
-    expect_refusal("gpusync check absent.cu", "absent.cu: No such file");
-    expect_refusal("gpusync check a.cu --resident 0", "1 to 4096");
+    assert_contains(expect(2, "gpusync check --front-end source a.cu").err, "a.cu:2");
+    assert_contains(expect(3, "CXX=no-such-compiler gpusync check --front-end source a.cu").err,
+                    "no-such-compiler");
+    expect_refusal("gpusync check --front-end source absent.cu", "absent.cu: No such file");
+    expect_refusal("gpusync check --front-end source a.cu --resident 0", "1 to 4096");
     expect_refusal("gpusync check", "needs a CUDA source file");
 }
 
@@ -107,7 +113,8 @@ TEST(a_budget_that_runs_out_is_never_a_pass)
 {
     put_file("a.cu", "__device__ int n;\n__global__ void k() { for (;;) n++; }\n"
                      "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
-    assert_contains(expect(3, "gpusync check a.cu").out, "inconclusive: too large");
+    assert_contains(expect(3, "gpusync check --front-end source a.cu").out,
+                    "inconclusive: too large");
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 // CUDA's rules: a program that breaks one is told which and where, and its mended twin passes.
 #include "checking.h"
 
-#define RULES "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check "
+#define RULES "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check --front-end source "
 
 TEST(each_faulty_program_is_caught_at_its_line_and_passes_once_mended)
 {

@@ -94,13 +94,14 @@ TEST(barriers_pass_every_workload_alone_and_with_a_straggler)
 
 TEST(the_sharded_barrier_passes_in_each_layout)
 {
-    expect(0, "gpusync check \"$GPUSYNC_SOURCE\"/tests/programs/sharded_layouts.cu --schedules 30");
+    expect(0, "gpusync check --front-end source "
+              "\"$GPUSYNC_SOURCE\"/tests/programs/sharded_layouts.cu --schedules 30");
 }
 
 TEST(the_sharded_barrier_stops_when_a_wait_gives_up)
 {
-    expect(0,
-           "gpusync check \"$GPUSYNC_SOURCE\"/tests/programs/sharded_gives_up.cu --schedules 10");
+    expect(0, "gpusync check --front-end source "
+              "\"$GPUSYNC_SOURCE\"/tests/programs/sharded_gives_up.cu --schedules 10");
 }
 
 TEST(queues_pass_at_the_edges_of_a_warp_and_of_the_ring)

@@ -117,7 +117,8 @@ TEST(the_stand_alone_example_is_short_and_has_no_race)
     expect(0, EXAMPLE("stream_packets.cu") "test $(wc -l <stream_packets.cu) -lt 80 && "
                                            "sed -i 's/blocks = 60/blocks = 3/; s/packets = "
                                            "20000/packets = 6/' stream_packets.cu && "
-                                           "gpusync check stream_packets.cu --schedules 30");
+                                           "gpusync check --front-end source stream_packets.cu "
+                                           "--schedules 30");
 }
 
 int main(void)

@@ -28,14 +28,33 @@ static void expect_verdict(const char *program, const struct expectation *expect
         assert_lacks(said, expected->lacks);
 }
 
-void expect_verdicts(const char *program, const struct expectation *expectations)
+void build_program(enum front_end_kind front_end, const char *program)
 {
     AUTO_FREE char *source =
         text_format("%s/tests/programs/%s.cu", getenv("GPUSYNC_SOURCE"), program);
-    assert_int_equal(
-        build_for_simulator((struct simulator_build){
-            source, {0}, (const char *[]){"-Wl,--wrap=main", NULL}, getenv("GPUSYNC_BUILD"), "."}),
-        BUILT);
+    assert_int_equal(build_for_simulator((struct simulator_build){front_end,
+                                                                  {(const char *[]){source}, 1},
+                                                                  .home = getenv("GPUSYNC_BUILD"),
+                                                                  .folder = "."}),
+                     BUILT);
+}
+
+void expect_verdicts_of_built(const char *program, const struct expectation *expectations)
+{
     for (; expectations->arguments; expectations++)
         expect_verdict(program, expectations);
+}
+
+void expect_verdicts_under(enum front_end_kind front_end, const char *program,
+                           const struct expectation *expectations)
+{
+    build_program(front_end, program);
+    expect_verdicts_of_built(program, expectations);
+}
+
+void expect_verdicts(const char *program, const struct expectation *expectations)
+{
+    const char *chosen = getenv("GPUSYNC_TEST_FRONT_END");
+    const bool is_ptx = chosen && strcmp(chosen, "ptx") == 0;
+    expect_verdicts_under(is_ptx ? FRONT_END_PTX : FRONT_END_SOURCE, program, expectations);
 }

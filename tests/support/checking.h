@@ -1,6 +1,7 @@
 // Many runs of one program from tests/programs on the simulator, for the price of one build.
 #pragma once
 
+#include "compile/simulator_build.h"
 #include "testing.h"
 
 struct expectation {
@@ -12,4 +13,11 @@ struct expectation {
     const char *lacks; // not in the message, unless NULL
 };
 
+// Into the current folder. `program` is its path from tests/programs, without .cu.
+void build_program(enum front_end_kind front_end, const char *program);
+void expect_verdicts_of_built(const char *program, const struct expectation *expectations);
+// Both of those steps.
+void expect_verdicts_under(enum front_end_kind front_end, const char *program,
+                           const struct expectation *expectations);
+// Under the source front end, unless GPUSYNC_TEST_FRONT_END is ptx.
 void expect_verdicts(const char *program, const struct expectation *expectations);
