@@ -42,6 +42,8 @@ static void print_replay(const struct options *options, uint64_t seed)
         seed, options->resident, front_end_names[options->front_end]);
     if (options->strict)
         text_append_word(&command, "--strict");
+    if (options->duration_seconds > 0)
+        text_append(&command, " ", "--duration %.15g", options->duration_seconds);
     if (options->standard)
         text_append(&command, " ", "-std=%s", options->standard);
     if (options->is_relocatable)

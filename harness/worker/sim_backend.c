@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 // A schedule has its own budget of steps and seconds, which ends it sooner.
-static const double schedule_seconds = 6 * MOST_CPU_SECONDS;
+static const double schedule_seconds = 6 * USUAL_CPU_SECONDS;
 
 // The jobs are small here, so the limit must be too if any is to reach it.
 enum { SMALL_PENDING_LIMIT = 128, RESIDENT_BLOCKS = 64 };

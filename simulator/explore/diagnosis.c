@@ -1,5 +1,7 @@
 #include "simulator/explore/diagnosis.h"
 
+#include "simulator/explore/progress.h"
+
 #include <sys/param.h>
 
 // A trial that takes so much longer than a pass did is taken to be stuck.
@@ -18,7 +20,7 @@ unsigned diagnose_race(struct runner *runner)
     for (size_t i = 0; i < sizeof candidates / sizeof *candidates; i++) {
         replay.repairs = candidates[i];
         runner_start(runner, replay);
-        if (runner_finish(runner)->finding.kind != FINDING_RACE)
+        if (progress_await(runner, "replaying a race")->finding.kind != FINDING_RACE)
             return candidates[i];
     }
     return 0;
@@ -28,13 +30,13 @@ static bool fails_without(struct runner *runner, struct settings settings, unsig
                           uint64_t steps)
 {
     settings.withheld = assumptions;
-    settings.most_steps = MIN(TRIAL_STEPS_FACTOR * steps + TRIAL_STEPS_MORE, MOST_STEPS);
+    settings.most_steps = MIN(TRIAL_STEPS_FACTOR * steps + TRIAL_STEPS_MORE, settings.most_steps);
     settings.explains_hangs = false;
     for (uint64_t trial = 0; trial < TRIALS_AN_ASSUMPTION && trial * steps < STEPS_AN_ASSUMPTION;
          trial++) {
         settings.seed++;
         runner_start(runner, settings);
-        if (runner_finish(runner)->finding.kind != FINDING_NONE)
+        if (progress_await(runner, "trying less progress")->finding.kind != FINDING_NONE)
             return true;
     }
     return false;

@@ -1,21 +1,26 @@
 #include "simulator/explore/explore.h"
 
 #include "simulator/explore/diagnosis.h"
+#include "simulator/explore/progress.h"
 #include "simulator/explore/symbols.h"
 #include "simulator/explore/wording.h"
 #include "simulator/machine/state.h"
 #include "simulator/ptx/modules.h"
 
+#include <inttypes.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
 
 enum { MOST_RUNNERS = 8 };
+// More than any program takes, so that the time which the user allows is what runs out.
+enum { STEPS_A_SECOND = 50000000 };
 
 // What the schedules that passed have left to say.
 struct passes {
     struct report noted;
+    uint64_t count;
     uint64_t most_steps;
 };
 
@@ -39,9 +44,14 @@ static struct settings settings_for(const struct exploration *exploration, uint6
     const uint64_t chance = next_random(&state);
     const unsigned withheld =
         (unsigned)(chance | chance >> 32 | ASSUMES_MIXED_SIZES) & exploration->withheld;
-    return (struct settings){
-        seed, exploration->resident_blocks, exploration->pending_launches, withheld, MOST_STEPS,
-        true};
+    const double seconds = exploration->is_whole_program ? exploration->seconds : 0;
+    return (struct settings){seed,
+                             exploration->resident_blocks,
+                             exploration->pending_launches,
+                             withheld,
+                             .most_steps = (uint64_t)MAX(USUAL_STEPS, seconds * STEPS_A_SECOND),
+                             .most_cpu_seconds = (uint32_t)MAX(USUAL_CPU_SECONDS, seconds),
+                             .explains_hangs = true};
 }
 
 static void note_pass(struct passes *passes, const struct report *report)
@@ -55,6 +65,7 @@ static void note_pass(struct passes *passes, const struct report *report)
             noted->mixed_sizes[i] = report->mixed_sizes[i];
     noted->suspected |= report->suspected;
     noted->host_is_unseen = report->host_is_unseen;
+    passes->count++;
     passes->most_steps = MAX(passes->most_steps, report->steps);
 }
 
@@ -74,7 +85,9 @@ static struct runner *run_schedules(const struct exploration *exploration, struc
             seed = seed_after(seed);
         }
         struct runner *runner = &runners[result->schedules++ % count];
-        const struct report *report = runner_finish(runner);
+        char activity[32];
+        snprintf(activity, sizeof activity, "schedule %" PRIu64, result->schedules);
+        const struct report *report = progress_await(runner, activity);
         result->last_seed = runner->schedule->settings.seed;
         result->seconds = seconds_now() - start;
         if (exploration->collect)
@@ -103,6 +116,8 @@ static void describe(const struct exploration *exploration, struct runner *last,
     if (exploration->output_path)
         runner_save_output(last, exploration->output_path);
     say_finding(text, &report, report.finding.kind == FINDING_RACE ? diagnose_race(last) : 0);
+    if (exploration->is_whole_program)
+        say_what_was_checked(text, &report, passes->count);
 }
 
 // Two for each core, from this one on, so that none is idle while a result waits its turn.
@@ -133,6 +148,8 @@ void explore(const struct exploration *exploration, struct exploration_result *r
 
     *result = (struct exploration_result){0};
     struct passes passes = {0};
+    if (exploration->is_whole_program)
+        progress_begin();
     struct runner *last = run_schedules(exploration, runners, count, &passes, result);
     for (size_t i = 0; i < count; i++)
         runner_stop(&runners[i]);
@@ -142,6 +159,7 @@ void explore(const struct exploration *exploration, struct exploration_result *r
     char marked[sizeof result->message] = "";
     FILE *text = fmemopen(marked, sizeof marked - 1, "w");
     describe(exploration, last, &passes, text);
+    progress_end();
     fclose(text);
     text = fmemopen(result->message, sizeof result->message - 1, "w");
     symbols_expand(marked, text);

@@ -3,6 +3,9 @@
 
 #include "simulator/machine/report.h"
 
+// What one schedule may take, unless a whole program is given more `seconds`.
+enum { USUAL_STEPS = 200000000, USUAL_CPU_SECONDS = 60 };
+
 struct exploration {
     uint64_t first_seed;
     uint64_t schedules;

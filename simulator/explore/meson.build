@@ -4,6 +4,7 @@ explore_sources = files(
   'explore.c',
   'hang_wording.c',
   'phrases.c',
+  'progress.c',
   'race_advice.c',
   'runner.c',
   'symbols.c',

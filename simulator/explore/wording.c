@@ -96,8 +96,7 @@ static const struct {
                          "kept getting past the place where they wait, and nothing promises that "
                          "they ever will: use a fair lock, such as a ticket lock$w"},
     [FINDING_TOO_MANY_STEPS] = {"inconclusive",
-                                TOO_LARGE("it takes over $l million steps, or never ends"),
-                                MOST_STEPS / 1000000},
+                                TOO_LARGE("it takes over $1 million steps, or never ends")},
     [FINDING_TOO_MANY_THREADS] = {"inconclusive", TOO_LARGE("it starts over $l million threads"),
                                   MOST_THREADS / 1000000},
     [FINDING_TOO_MUCH_ALLOCATED] = {"inconclusive", TOO_LARGE("it holds over $l MiB at once"),
@@ -107,8 +106,7 @@ static const struct {
     [FINDING_TOO_MUCH_STACK] = {"inconclusive", TOO_LARGE("a thread needs over $l KiB of stack"),
                                 MOST_STACK_KIB},
     [FINDING_TOO_MUCH_TIME] = {"inconclusive",
-                               TOO_LARGE("one schedule computes for over $l s, or never ends"),
-                               MOST_CPU_SECONDS},
+                               TOO_LARGE("one schedule computes for over $2 s, or never ends")},
 };
 
 const char *verdict_of(enum finding_kind kind)
@@ -199,6 +197,34 @@ static void say_weak_choice(FILE *text, const struct weak_choice *choice, const 
     fprintf(text, " %s at ", fate);
     say_line(text, &choice->access.site);
     fprintf(text, ": %s", cure);
+}
+
+void say_work_done(FILE *text, const struct report *report)
+{
+    const struct kernel_progress kernels = report->kernels;
+    fprintf(text, "%" PRIu32 " kernel%s finished", kernels.finished,
+            kernels.finished == 1 ? "" : "s");
+    if (kernels.running)
+        fprintf(text, ", %" PRIu32 " of %" PRIu32 " blocks of launch %" PRIu32,
+                kernels.finished_blocks, kernels.blocks, kernels.running);
+    if (report->instructions)
+        fprintf(text, ", %.1f million instructions", (double)report->instructions / 1e6);
+}
+
+void say_what_was_checked(FILE *text, const struct report *report, uint64_t passed_schedules)
+{
+    const enum finding_kind kind = report->finding.kind;
+    const bool has_no_answer =
+        kind == FINDING_UNSUPPORTED || strcmp(verdict_of(kind), "inconclusive") == 0;
+    if (!has_no_answer || !(report->kernels.finished || report->kernels.running))
+        return;
+    fputs("\n  checked up to there, with no fault: ", text);
+    say_work_done(text, report);
+    if (passed_schedules)
+        fprintf(text, ", after %" PRIu64 " whole schedule%s", passed_schedules,
+                passed_schedules == 1 ? "" : "s");
+    if (kind == FINDING_TOO_MANY_STEPS || kind == FINDING_TOO_MUCH_TIME)
+        fputs("\n  a longer --duration, such as 30m, lets one schedule run for that long", text);
 }
 
 void say_finding(FILE *text, const struct report *report, unsigned repairs)

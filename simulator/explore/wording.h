@@ -11,3 +11,7 @@ const char *verdict_of(enum finding_kind kind);
 void say_finding(FILE *text, const struct report *report, unsigned repairs);
 // Its notes, if it has any, each on a new line.
 void say_pass(FILE *text, const struct report *report, unsigned needed_assumptions);
+// How far a schedule has come, in a few words.
+void say_work_done(FILE *text, const struct report *report);
+// For a program's schedule that ended with no answer; otherwise it says nothing.
+void say_what_was_checked(FILE *text, const struct report *report, uint64_t passed_schedules);

@@ -1,5 +1,6 @@
 #include "simulator/machine/atomics.h"
 
+#include "simulator/machine/budget.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/hangs.h"
 #include "simulator/machine/memory.h"
@@ -92,6 +93,8 @@ static uint8_t weakness_wanted(uint8_t most)
 // A replay follows the tape: its repairs change what is allowed, and the schedule must not move.
 static uint8_t taped(uint8_t choice)
 {
+    if (machine.tape_position == sizeof machine.schedule->tape)
+        budget_exceeded(FINDING_TOO_MUCH_HISTORY);
     uint8_t *place = &machine.schedule->tape[machine.tape_position++];
     return model->repairs ? *place : (*place = choice);
 }

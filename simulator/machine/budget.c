@@ -26,5 +26,15 @@ void budget_exceeded(enum finding_kind limit)
     if (starved)
         CONCLUDE(FINDING_STARVED, {{starved->actor.id, .site = starved->spin.site & MOST_SITES}},
                  .numbers = {count});
-    CONCLUDE(limit);
+    CONCLUDE(limit,
+             .numbers = {machine.settings.most_steps / 1000000, machine.settings.most_cpu_seconds});
+}
+
+void budget_note_progress(const struct grid *grid)
+{
+    struct kernel_progress *kernels = &machine_report()->kernels;
+    const bool has_finished = grid->ended == grid->block_count;
+    *kernels =
+        (struct kernel_progress){kernels->finished + has_finished, has_finished ? 0 : grid->number,
+                                 grid->block_count, grid->ended};
 }

@@ -1,6 +1,7 @@
 #include "simulator/machine/grids.h"
 
 #include "simulator/machine/barriers.h"
+#include "simulator/machine/budget.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
 #include "simulator/machine/scheduler.h"
@@ -62,7 +63,9 @@ static void end_block(struct block *block)
         free_block(device->ended);
     device->ended = block;
     dispatcher_wake();
-    if (++grid->ended == grid->block_count)
+    grid->ended++;
+    budget_note_progress(grid);
+    if (grid->ended == grid->block_count)
         end_grid(grid);
 }
 
@@ -125,6 +128,7 @@ static void dispatch_block(struct grid *grid)
     device->resident_count++;
     device->has_run_kernel = true;
     grid->dispatched++;
+    budget_note_progress(grid);
 }
 
 // A cooperative grid goes on the device whole or not at all.

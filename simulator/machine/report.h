@@ -21,6 +21,7 @@ struct settings {
     uint32_t pending_launches; // from the device
     unsigned withheld;         // assumptions
     uint64_t most_steps;
+    uint32_t most_cpu_seconds;
     bool explains_hangs;
     // To look again at the race at `most_steps`, with these repairs and the choices on the tape.
     unsigned repairs;
@@ -226,6 +227,14 @@ struct counts {
     uint64_t polls;
 };
 
+// Kept up to date while the schedule runs.
+struct kernel_progress {
+    uint32_t finished;
+    uint32_t running; // the number of the launch that last started or ended a block, or 0
+    uint32_t blocks;  // of that launch
+    uint32_t finished_blocks;
+};
+
 enum { MOST_KINDS_OF_WAIT = 8, MOST_FAILED_CALLS = 6 };
 
 struct report {
@@ -241,15 +250,14 @@ struct report {
     uint64_t instructions; // of PTX, by all threads
     bool host_is_unseen;   // its code was built without hooks
     struct counts counts;
+    struct kernel_progress kernels;
 };
 
 enum {
-    MOST_STEPS = 200000000,
     MOST_THREADS = 1 << 24,
     MOST_ALLOCATED_MIB = 2048,
     MOST_HISTORY_MIB = 2048,
     MOST_STACK_KIB = 100,
-    MOST_CPU_SECONDS = 60,
     NOTES_BYTES = 64 << 10,
 };
 
@@ -257,5 +265,6 @@ struct schedule {
     struct settings settings;
     struct report report;
     _Alignas(16) char notes[NOTES_BYTES]; // for whoever runs the schedule
-    uint8_t tape[MOST_STEPS + 1];         // how weak each access was, which could have been
+    // How weak each access was, which could have been.
+    uint8_t tape[(size_t)MOST_HISTORY_MIB << 20];
 };

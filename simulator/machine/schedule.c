@@ -26,7 +26,8 @@ static void catch_signals(void)
                   &(struct sigaction){.sa_handler = on_signal,
                                       .sa_flags = SA_ONSTACK | (int)SA_RESETHAND},
                   NULL);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = MOST_CPU_SECONDS}, NULL);
+    setitimer(ITIMER_VIRTUAL,
+              &(struct itimerval){.it_value.tv_sec = machine.settings.most_cpu_seconds}, NULL);
 }
 
 static void out_of_memory(void)
