@@ -46,7 +46,7 @@ unsigned diagnose_assumptions(struct runner *runner, struct settings passed, uns
                               uint64_t steps)
 {
     unsigned needed = suspected & ASSUMES_MIXED_SIZES;
-    for (unsigned assumption = 1; assumption < ASSUMES_MIXED_SIZES; assumption <<= 1) {
+    for (unsigned assumption = 1; assumption < EVERY_ASSUMPTION; assumption <<= 1) {
         // The order of blocks matters only while some wait for room.
         unsigned withheld =
             assumption == ASSUMES_BLOCK_ORDER ? assumption | ASSUMES_BLOCKS_TOGETHER : assumption;

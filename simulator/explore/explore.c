@@ -5,7 +5,7 @@
 #include "simulator/explore/symbols.h"
 #include "simulator/explore/wording.h"
 #include "simulator/machine/state.h"
-#include "simulator/ptx/modules.h"
+#include "simulator/ptx/loader/modules.h"
 
 #include <inttypes.h>
 #include <sched.h>

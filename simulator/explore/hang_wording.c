@@ -131,7 +131,7 @@ void say_hang(FILE *text, const struct report *report)
         if (at->count > 1)
             fprintf(text, ", like %u more,", at->count - 1);
         say_wait(text, at);
-        say_stack(text, &at->example.site);
+        say_stack(text, &at->example);
         if (at->wait == WAIT_POLL)
             say_cause(text, report, at);
     }

@@ -1,4 +1,5 @@
 explore_sources = files(
+  'binutils.c',
   'check_main.c',
   'diagnosis.c',
   'explore.c',
@@ -7,6 +8,7 @@ explore_sources = files(
   'progress.c',
   'race_advice.c',
   'runner.c',
+  'stacks.c',
   'symbols.c',
   'wording.c',
 )

@@ -2,6 +2,7 @@
 
 #include "simulator/explore/symbols.h"
 #include "simulator/machine/parts.h"
+#include "simulator/ptx/source_map.h"
 
 #include <inttypes.h>
 
@@ -55,27 +56,32 @@ void say_stream(FILE *text, const struct party *party)
         fprintf(text, " %u", party->stream);
 }
 
-static void say_site(FILE *text, enum mark mark, const struct site *site)
+static void say_frames(FILE *text, const struct site *site)
 {
-    fputc((int)mark, text);
     for (size_t i = 0; i < sizeof site->frames / sizeof *site->frames && site->frames[i]; i++)
         fprintf(text, "%" PRIx32 " ", site->frames[i] - 1); // the call, not what follows it
-    fputc(MARK_END, text);
 }
 
 void say_line(FILE *text, const struct site *site)
 {
-    say_site(text, MARK_LINE, site);
+    fputc(MARK_LINE, text);
+    say_frames(text, site);
+    fputc(MARK_END, text);
 }
 
-void say_stack(FILE *text, const struct site *site)
+// A library's kernel has none of the program's lines, but its launch has.
+void say_stack(FILE *text, const struct party *party)
 {
-    say_site(text, MARK_STACK, site);
+    fputc(MARK_STACK, text);
+    say_frames(text, &party->site);
+    if (is_in_source_map(party->site.frames[0]))
+        say_frames(text, &party->launched);
+    fputc(MARK_END, text);
 }
 
 void say_place(FILE *text, const struct place *place)
 {
-    const bool is_variable = place->symbol || place->space == SPACE_SHARED;
+    const bool is_variable = place->symbol || (place->space == SPACE_SHARED && !*place->name);
     if (place->offset || !is_variable)
         fprintf(text, "byte %" PRId64 " of ", place->offset);
     if (is_variable) {
@@ -103,5 +109,5 @@ void say_access(FILE *text, const struct party *party)
         fprintf(text, " at %s scope", scopes[party->scope]);
     fputs(" by ", text);
     say_thread(text, party);
-    say_stack(text, &party->site);
+    say_stack(text, party);
 }

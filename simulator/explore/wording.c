@@ -120,7 +120,7 @@ static void say_whereabouts(FILE *text, const char *lead, const struct party *pa
         return;
     fprintf(text, "\n  %s ", lead);
     say_thread(text, party);
-    say_stack(text, &party->site);
+    say_stack(text, party);
 }
 
 static void say_field(FILE *text, const struct finding *finding, char field)
@@ -264,6 +264,7 @@ void say_pass(FILE *text, const struct report *report, unsigned needed_assumptio
         "work starting while the host only spins; calling cudaStreamQuery in that loop would "
         "promise it",
         "overlapping atomics of different sizes being indivisible",
+        "a volatile or atomic vector being read and written as one, and not element by element",
     };
     for (unsigned i = 0; i < sizeof assumptions / sizeof *assumptions; i++)
         if (needed_assumptions >> i & 1)

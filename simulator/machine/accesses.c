@@ -27,16 +27,20 @@ static bool is_in_another_stack(uintptr_t address)
     return false;
 }
 
+void access_refuse_stray(struct span span)
+{
+    refuse(span.address < NULL_PAGE_BYTES      ? FINDING_NULL
+           : is_in_another_stack(span.address) ? FINDING_OTHERS_LOCAL_MEMORY
+                                               : FINDING_DEVICE_TOUCHES_HOST,
+           span);
+}
+
 bool access_is_tracked(struct span span, enum access_kind kind)
 {
     const struct thread *thread = machine.current;
     const struct region *region = span.region;
-    if (!region && span.address < NULL_PAGE_BYTES)
-        refuse(FINDING_NULL, span);
-    if (!region && thread->block)
-        refuse(is_in_another_stack(span.address) ? FINDING_OTHERS_LOCAL_MEMORY
-                                                 : FINDING_DEVICE_TOUCHES_HOST,
-               span);
+    if (!region && (thread->block || span.address < NULL_PAGE_BYTES))
+        access_refuse_stray(span);
     if (!region)
         return false;
     if (region->is_freed)
@@ -150,30 +154,4 @@ void access_read_only(struct span span)
             CONCLUDE(FINDING_READ_ONLY_WRITTEN, load, write, .region = span.region,
                      .address = span.address + offset - start);
     }
-}
-
-uint64_t span_read(struct span span)
-{
-    switch (span.bytes) {
-    case 1:
-        return *(const uint8_t *)at_address(span.address);
-    case 2:
-        return *(const uint16_t *)at_address(span.address);
-    case 4:
-        return *(const uint32_t *)at_address(span.address);
-    default:
-        return *(const uint64_t *)at_address(span.address);
-    }
-}
-
-void span_write(struct span span, uint64_t value)
-{
-    if (span.bytes == 1)
-        *(uint8_t *)at_address(span.address) = (uint8_t)value;
-    else if (span.bytes == 2)
-        *(uint16_t *)at_address(span.address) = (uint16_t)value;
-    else if (span.bytes == 4)
-        *(uint32_t *)at_address(span.address) = (uint32_t)value;
-    else
-        *(uint64_t *)at_address(span.address) = value;
 }

@@ -118,7 +118,9 @@ static void observe(struct atomic atomic, const struct store *store)
     struct actor *actor = &machine.current->actor;
     if (store->writer.bytes && store->writer.actor != actor->id)
         actor->news = SOUND_NEWS;
-    order_read(model, actor, store->message, store->release_sequence, atomic.order, atomic.scope);
+    if (!atomic.is_reduction)
+        order_read(model, actor, store->message, store->release_sequence, atomic.order,
+                   atomic.scope);
 }
 
 static void read_store(struct atomic atomic, const struct location *location, struct store *store,
@@ -140,9 +142,10 @@ uint64_t atomic_load_value(struct atomic atomic)
     if (!begin(atomic, ACCESS_READ))
         return span_read(atomic.span);
     const struct actor *actor = &machine.current->actor;
-    poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
+    if (!atomic.is_element)
+        poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
     const struct location *location = locate(atomic.span);
-    struct store *store = choose_store(location->newest);
+    struct store *store = atomic.is_element ? location->newest : choose_store(location->newest);
     read_store(atomic, location, store, ACCESS_READ);
     if (store != location->newest) {
         spin_look_again();
@@ -157,11 +160,12 @@ uint64_t atomic_load_value(struct atomic atomic)
 }
 
 // Whether this write lands before the newest, which is still in flight.
-static bool overtakes(const struct location *location)
+static bool overtakes(struct atomic atomic, const struct location *location)
 {
     struct actor *actor = &machine.current->actor;
-    return location->newest->late_effect != NEVER_LATE && actor->side == SIDE_DEVICE &&
-           weakness_wanted(1) && taped(store_can_be_overtaken(model, location->newest, actor));
+    return !atomic.is_element && location->newest->late_effect != NEVER_LATE &&
+           actor->side == SIDE_DEVICE && weakness_wanted(1) &&
+           taped(store_can_be_overtaken(model, location->newest, actor));
 }
 
 // Returns the new store, if that is the newest.
@@ -197,7 +201,8 @@ bool atomic_begin_store(struct atomic atomic)
 {
     if (!begin(atomic, ACCESS_WRITE))
         return false;
-    thread_yield();
+    if (!atomic.is_element)
+        thread_yield();
     machine.begun_store.location = locate(atomic.span);
     machine.begun_store.epoch = check(atomic, machine.begun_store.location, ACCESS_WRITE);
     return true;
@@ -207,8 +212,8 @@ void atomic_end_store(struct atomic atomic, uint64_t value)
 {
     struct location *location = machine.begun_store.location;
     struct store *store = commit(atomic, location, (struct write){machine.begun_store.epoch, value},
-                                 overtakes(location));
-    if (store)
+                                 overtakes(atomic, location));
+    if (store && !atomic.is_element)
         store->late_effect = LATE_OVERWRITE;
 }
 
@@ -281,14 +286,16 @@ uint64_t atomic_update(struct atomic atomic, struct update update)
         span_write(atomic.span, changed(atomic, update, old));
         return old;
     }
-    await_turn(atomic, update);
+    if (!atomic.is_element)
+        await_turn(atomic, update);
     struct location *location = locate(atomic.span);
-    const bool lands_first = overtakes(location);
+    const bool lands_first = overtakes(atomic, location);
     struct store *store = lands_first ? location->newest->older : location->newest;
     const uint64_t old = store->value;
     const uint64_t value = changed(atomic, update, old);
     if (value == old) {
-        update_idly((struct atomic){atomic.span, update.idle_order, atomic.scope}, location, store);
+        atomic.order = update.idle_order;
+        update_idly(atomic, location, store);
         return old;
     }
     observe(atomic, store);
@@ -297,6 +304,22 @@ uint64_t atomic_update(struct atomic atomic, struct update update)
     thread->last_update_effect = update.late_effect;
     machine_report()->counts.atomic_updates += thread->block != NULL;
     return old;
+}
+
+bool atomic_vectors_are_whole(void)
+{
+    machine_report()->suspected |= ASSUMES_WHOLE_VECTORS;
+    return !(machine.settings.withheld & ASSUMES_WHOLE_VECTORS);
+}
+
+void atomic_begin_vector(struct atomic first, enum access_kind kind, bool changes)
+{
+    begin(first, kind);
+    if (kind == ACCESS_WRITE)
+        thread_yield();
+    else
+        poll(first.span,
+             !changes && store_was_seen(locate(first.span)->newest, &machine.current->actor));
 }
 
 void atomic_result_unused(void)

@@ -8,6 +8,8 @@ struct atomic {
     struct span span;
     int order;
     enum sim_scope scope;
+    bool is_element;   // of a vector that has begun: it is no scheduling point, and never weak
+    bool is_reduction; // so that no fence can acquire through it
 };
 
 struct update {
@@ -24,6 +26,11 @@ uint64_t atomic_update(struct atomic atomic, struct update update);
 // The running thread ignores what its last update returned, so that update may land late.
 void atomic_result_unused(void);
 void atomic_fence(int order, enum sim_scope scope);
+
+// Whether a strong vector access is indivisible, as on today's GPUs, or as weak as PTX allows.
+bool atomic_vectors_are_whole(void);
+// The scheduling point of an indivisible vector. Its elements must follow at once.
+void atomic_begin_vector(struct atomic first, enum access_kind kind, bool changes);
 
 // A store in two halves, for a front end that learns the value only once it is in memory.
 bool atomic_begin_store(struct atomic atomic);

@@ -58,6 +58,7 @@ static void end_block(struct block *block)
     if (block->next)
         block->next->link = block->link;
     device->resident_count--;
+    MACHINE_APPEND(device->vacated_sms, device->vacated_count, block->sm);
     // The running thread is part of this block, so it is the one before that goes.
     if (device->ended)
         free_block(device->ended);
@@ -97,6 +98,8 @@ static void dispatch_block(struct grid *grid)
     block->grid = grid;
     block->index = index;
     block->size = size;
+    block->sm = device->vacated_count ? device->vacated_sms[--device->vacated_count]
+                                      : device->resident_count;
     block->live_warps = howmany(size, WARP_LANES);
     block->threads = machine_take(size * sizeof(struct thread));
     block->warps = machine_take(warps_bytes(size));

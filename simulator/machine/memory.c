@@ -94,17 +94,29 @@ struct region *regions_find(const struct regions *regions, uintptr_t address)
     return count ? regions->items[count - 1] : NULL;
 }
 
+static struct region *insert(struct regions *regions, struct region *region)
+{
+    size_t place = count_up_to(regions, region->start);
+    MACHINE_APPEND(regions->items, regions->count, region);
+    memmove(&regions->items[place + 1], &regions->items[place],
+            (regions->count - 1 - place) * sizeof(struct region *));
+    memory->last_found = NULL;
+    return regions->items[place] = region;
+}
+
+struct region *memory_add_shadow(uintptr_t start, size_t bytes, enum space space)
+{
+    struct region *region = MACHINE_NEW(struct region);
+    region_open(region, start, bytes, space);
+    region->is_symbol = true;
+    return insert(&memory->shadows, region);
+}
+
 struct region *memory_register(uintptr_t start, size_t bytes)
 {
-    struct regions *registered = &memory->registered;
     struct region *region = region_new(start, bytes, SPACE_PINNED);
     region->is_registered = true;
-    size_t place = count_up_to(registered, start);
-    MACHINE_APPEND(registered->items, registered->count, region);
-    memmove(&registered->items[place + 1], &registered->items[place],
-            (registered->count - 1 - place) * sizeof(struct region *));
-    memory->last_found = NULL;
-    return registered->items[place] = region;
+    return insert(&memory->registered, region);
 }
 
 void memory_unregister(struct region *registered)
@@ -121,6 +133,9 @@ static struct region *search(uintptr_t address)
     if (memory_in_heap(address)) // or just before its start
         return regions_find(&memory->allocations, address + ALIGNMENT / 4);
     struct region *region = regions_find(&memory->registered, address);
+    if (region && region_holds(region, address, 1))
+        return region;
+    region = regions_find(&memory->shadows, address);
     if (region && region_holds(region, address, 1))
         return region;
     region = regions_find(&memory->variables, address);

@@ -16,6 +16,8 @@ void memory_free(struct region *allocation);
 // Pins memory that is the program's own.
 struct region *memory_register(uintptr_t start, size_t bytes);
 void memory_unregister(struct region *registered);
+// The host's stand-in for a device variable.
+struct region *memory_add_shadow(uintptr_t start, size_t bytes, enum space space);
 // For memory that a front end keeps track of, such as a block's shared memory.
 void region_open(struct region *region, uintptr_t start, size_t bytes, enum space space);
 void region_close(struct region *region);

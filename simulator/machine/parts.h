@@ -21,6 +21,7 @@ struct region {
     bool is_freed;
     bool is_symbol;       // declared for the device
     bool is_registered;   // the program's own memory, pinned afterwards
+    bool is_from_kernel;  // by its malloc
     bool is_open_to_host; // though it is the device's
     // If this is only the host's shadow of a device variable: that variable's memory.
     struct region *(*resolve)(const struct region *shadow);
@@ -147,6 +148,7 @@ struct block {
     struct grid *grid;
     uint32_t index;
     uint32_t size;
+    uint32_t sm;
     uint32_t live_warps;
     bool has_triggered;
     struct thread *threads;
@@ -183,6 +185,11 @@ struct task {
     struct operation *loading; // which it awaits, and learns nothing from
     // Starts more of it, if there is room.
     enum dispatched (*dispatch)(struct task *task);
+};
+
+// Where it lies among a launch's arguments.
+struct parameter {
+    uint32_t offset, bytes;
 };
 
 struct launch {

@@ -12,7 +12,8 @@ enum assumption {
     ASSUMES_CHILD_BESIDE_PARENT = 1 << 3,
     ASSUMES_START_UNASKED = 1 << 4, // work starts though the host neither waits for it nor queries
     ASSUMES_MIXED_SIZES = 1 << 5,   // overlapping atomics of different sizes are indivisible
-    EVERY_ASSUMPTION = (1 << 6) - 1,
+    ASSUMES_WHOLE_VECTORS = 1 << 6, // so is an aligned vector that is volatile or atomic
+    EVERY_ASSUMPTION = (1 << 7) - 1,
 };
 
 struct settings {

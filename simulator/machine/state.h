@@ -58,6 +58,7 @@ struct memory {
     struct regions allocations;
     struct regions registered;
     struct regions variables;
+    struct regions shadows;
     struct region *last_found;
 };
 
@@ -74,6 +75,8 @@ struct device {
     struct thread *dispatcher;
     struct block *resident;
     uint32_t resident_count;
+    uint32_t *vacated_sms;
+    uint32_t vacated_count;
     struct block *ended; // the last, whose memory is still to be given back
     bool has_run_kernel;
     struct operation *to_start;

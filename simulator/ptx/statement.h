@@ -27,6 +27,14 @@ void take_second_result(struct statement *statement);
 void take_source(struct statement *statement, enum type type);
 unsigned operands_left(const struct statement *statement);
 
+// These give the next slot to an operand that the line leaves out.
+void give_constant(struct statement *statement, uint64_t value);
+void give_sink(struct statement *statement);
+// One in square brackets. The `+ 8` goes to `displacement`, unless that is NULL.
+void take_address(struct statement *statement, bool is_generic, int32_t *displacement);
+// Takes all the modifiers and operands that are left, and gives them no slots.
+void ignore_the_rest(struct statement *statement);
+
 // Of the next operand: the elements in its braces, or 2 for a 128-bit register, or else 1.
 unsigned operand_width(const struct statement *statement);
 // These give each element a slot, and return how many there are.

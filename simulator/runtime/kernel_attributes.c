@@ -25,7 +25,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
         .sharedSizeBytes = kernel_static_shared_bytes(known),
         .maxThreadsPerBlock = (int)known->most_threads,
         .numRegs = REGISTERS,
-        .ptxVersion = ARCHITECTURE,
+        .ptxVersion = known->code ? (int)known->code->architecture : ARCHITECTURE,
         .binaryVersion = ARCHITECTURE,
         .maxDynamicSharedSizeBytes = (int)kernel_most_dynamic_bytes(known),
         .preferredShmemCarveout = -1,

@@ -62,12 +62,11 @@ struct kernel_code {
     void (*run)(const struct launch *launch);
     const void *code;
     const char *name; // mangled
-    const struct parameter {
-        uint32_t offset, bytes;
-    } * parameters;
+    const struct parameter *parameters;
     uint32_t parameter_count;
     uint32_t argument_bytes;
     uint32_t static_shared_bytes;
+    uint32_t architecture;          // that its PTX is for, such as 80
     struct extent required_threads; // or zeros
 };
 

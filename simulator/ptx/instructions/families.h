@@ -4,8 +4,8 @@
 
 #include "simulator/ptx/statement.h"
 
-// Those that only compute, and know nothing of the machine. The list ends with NULL.
-extern const struct opcode *const arithmetic_families[];
+// Those that only compute, and those that reach the machine. Each list ends with NULL.
+extern const struct opcode *const arithmetic_families[], *const machine_families[];
 
 extern const struct opcode move_opcodes[], load_store_opcodes[], atomic_opcodes[],
     barrier_opcodes[], warp_opcodes[], control_opcodes[];

@@ -1,0 +1,11 @@
+// A call stack in words: the program's own lines, and under the first of them the calls that it
+// made into a library.
+#pragma once
+
+#include <stdio.h>
+
+// `numbers` are in hexadecimal, innermost first. `lookup` is what addr2line made of the native
+// ones.
+void stack_print(FILE *out, const char *numbers, const char *lookup);
+// Only its first line.
+void stack_print_line(FILE *out, const char *numbers, const char *lookup);

@@ -1,0 +1,152 @@
+// ld and st. The instruction's type is that of one element, and its mode counts the elements. A
+// load has its address after them, and a store before.
+#include "simulator/machine/atomics.h"
+#include "simulator/ptx/addresses.h"
+#include "simulator/ptx/frame.h"
+#include "simulator/ptx/instructions/families.h"
+#include "simulator/ptx/instructions/qualifiers.h"
+
+enum { MOST_ELEMENTS = 4, IS_B128 = FIRST_SPARE_FLAG };
+
+#define ELEMENT_BYTES source_type
+
+static inline struct span whole_span(const struct instruction *in, uint64_t address)
+{
+    const size_t bytes = (size_t)in->ELEMENT_BYTES * in->mode;
+    return span_in(space_of(in), address + (uint64_t)in->offset, bytes, bytes);
+}
+
+static inline struct span element_of(const struct instruction *in, struct span whole, size_t index)
+{
+    return (struct span){whole.region, whole.address + index * in->ELEMENT_BYTES,
+                         in->ELEMENT_BYTES};
+}
+
+// The compiler widens loads, over words that may be another thread's. Those are never looked at.
+static inline void load_with(void (*check)(struct span), const struct instruction *in,
+                             uint64_t *slots)
+{
+    const struct span whole = whole_span(in, OPERAND(in->mode));
+    size_t first = 0;
+    size_t end = in->mode;
+    while (first + 1 < end && in->slots[first] == SINK_SLOT)
+        first++;
+    while (first + 1 < end && in->slots[end - 1] == SINK_SLOT)
+        end--;
+    if (whole.region)
+        check((struct span){whole.region, element_of(in, whole, first).address,
+                            (end - first) * in->ELEMENT_BYTES});
+    for (size_t i = first; i < end; i++)
+        OPERAND(i) = type_extend(in->type, span_read(element_of(in, whole, i)));
+}
+
+static void check_read(struct span span)
+{
+    access_plain(span, ACCESS_READ);
+}
+
+static void load(const struct instruction *in, uint64_t *slots)
+{
+    load_with(check_read, in, slots);
+}
+
+static void load_read_only(const struct instruction *in, uint64_t *slots)
+{
+    load_with(access_read_only, in, slots);
+}
+
+static void store(const struct instruction *in, uint64_t *slots)
+{
+    const struct span whole = whole_span(in, OPERAND(0));
+    if (whole.region)
+        access_plain(whole, ACCESS_WRITE);
+    for (size_t i = 0; i < in->mode; i++)
+        span_write(element_of(in, whole, i), OPERAND(i + 1));
+}
+
+// Whether a strong access has its elements made together. If so, the thread has had its turn.
+static bool is_indivisible(const struct instruction *in, struct span whole, enum access_kind kind)
+{
+    const bool is_one_value = in->flags & IS_B128;
+    if (in->mode == 1 || (!is_one_value && !atomic_vectors_are_whole()))
+        return false;
+    atomic_begin_vector((struct atomic){element_of(in, whole, 0), order_of(in), scope_of(in)}, kind,
+                        kind != ACCESS_READ);
+    return true;
+}
+
+static void load_strongly(const struct instruction *in, uint64_t *slots)
+{
+    const struct span whole = whole_span(in, OPERAND(in->mode));
+    if (!whole.region) {
+        load(in, slots);
+        return;
+    }
+    const bool is_element = is_indivisible(in, whole, ACCESS_READ);
+    for (size_t i = 0; i < in->mode; i++)
+        OPERAND(i) = type_extend(
+            in->type, atomic_load_value((struct atomic){element_of(in, whole, i), order_of(in),
+                                                        scope_of(in), is_element}));
+}
+
+static void store_strongly(const struct instruction *in, uint64_t *slots)
+{
+    const struct span whole = whole_span(in, OPERAND(0));
+    if (!whole.region) {
+        store(in, slots);
+        return;
+    }
+    const bool is_element = is_indivisible(in, whole, ACCESS_WRITE);
+    for (size_t i = 0; i < in->mode; i++)
+        atomic_store_value(
+            (struct atomic){element_of(in, whole, i), order_of(in), scope_of(in), is_element},
+            OPERAND(i + 1) & UINT64_MAX >> (64 - 8 * in->ELEMENT_BYTES));
+}
+
+// To PTX, volatile means relaxed at system scope. Returns false for a form that is not known.
+static bool take_access(struct statement *statement, struct instruction *in)
+{
+    const bool is_volatile = take_modifier(statement, "volatile");
+    const int order = take_order(statement, __ATOMIC_RELAXED);
+    take_choice(statement, "weak mmio");
+    in->flags = pack_access(take_state_space(statement), order,
+                            take_scope(statement, is_volatile ? SIM_SYSTEM : SIM_THREAD));
+    in->mode = (uint8_t)take_vector(statement);
+    in->type = take_type(statement);
+    if (in->type == TYPE_B128) {
+        in->type = TYPE_B64;
+        in->mode *= 2;
+        in->flags |= IS_B128;
+    }
+    in->ELEMENT_BYTES = (uint8_t)(type_bits(in->type) / 8);
+    return in->ELEMENT_BYTES && in->mode <= MOST_ELEMENTS;
+}
+
+static handler *decode_ld(struct statement *statement, struct instruction *in)
+{
+    const bool is_read_only = take_modifier(statement, "nc");
+    if (!take_access(statement, in) || take_results(statement) != in->mode)
+        return NULL;
+    take_address(statement, space_of(in) == IN_GENERIC, &in->offset);
+    take_cache_hints(statement);
+    return scope_of(in) != SIM_THREAD ? load_strongly : is_read_only ? load_read_only : load;
+}
+
+static handler *decode_ldu(struct statement *statement, struct instruction *in)
+{
+    return decode_ld(statement, in) ? load_read_only : NULL;
+}
+
+static handler *decode_st(struct statement *statement, struct instruction *in)
+{
+    if (!take_access(statement, in))
+        return NULL;
+    take_address(statement, space_of(in) == IN_GENERIC, &in->offset);
+    if (take_sources(statement, in->type) != in->mode)
+        return NULL;
+    take_cache_hints(statement);
+    return scope_of(in) != SIM_THREAD ? store_strongly : store;
+}
+
+const struct opcode load_store_opcodes[] = {
+    {"ld", decode_ld}, {"ldu", decode_ldu}, {"st", decode_st}, {0}};

@@ -1,0 +1,102 @@
+// The instructions in which a warp's lanes exchange values. Each one's mode is its primitive.
+#include "simulator/machine/warps.h"
+#include "simulator/ptx/instructions/families.h"
+
+// d|p, value, lane, segment and clamp, mask
+static void shuffle(const struct instruction *in, uint64_t *slots)
+{
+    const uint32_t lane = lane_of(machine.current);
+    const int source =
+        warp_shuffle_source(in->mode, lane, (uint32_t)OPERAND(3), (uint32_t)OPERAND(4));
+    OPERAND(0) =
+        warp_call(in->mode, (uint32_t)OPERAND(5), OPERAND(2), source < 0 ? lane : (uint32_t)source);
+    OPERAND(1) = source >= 0;
+}
+
+// d|p, value, mask
+static void combine(const struct instruction *in, uint64_t *slots)
+{
+    const uint64_t result =
+        warp_call(in->mode, (uint32_t)OPERAND(3), type_extend(in->type, OPERAND(2)), 0);
+    OPERAND(0) = result;
+    OPERAND(1) = result != 0;
+}
+
+// d|p, mask
+static void elect(const struct instruction *in, uint64_t *slots)
+{
+    const uint64_t present = warp_call(SIM_BALLOT, (uint32_t)OPERAND(2), true, 0);
+    const uint32_t leader = (uint32_t)__builtin_ctzll(present);
+    OPERAND(0) = leader;
+    OPERAND(1) = leader == lane_of(machine.current);
+}
+
+static void read_active_mask(const struct instruction *in, uint64_t *slots)
+{
+    OPERAND(0) = warp_active_mask();
+}
+
+// `choices` name the primitives from `first` on.
+static bool take_primitive(struct statement *statement, struct instruction *in,
+                           enum sim_warp_primitive first, const char *choices)
+{
+    const unsigned choice = (unsigned)take_choice(statement, choices);
+    in->mode = (uint8_t)(first + choice - 1);
+    in->type = take_type(statement);
+    take_result(statement);
+    take_second_result(statement);
+    if (in->mode == SIM_BALLOT)
+        in->type = TYPE_PRED;
+    take_source(statement, in->type);
+    take_source(statement, TYPE_B32);
+    return choice && take_modifier(statement, "sync") && in->type && type_class(in->type) != 'f' &&
+           in->type != TYPE_B128;
+}
+
+static handler *decode_shfl(struct statement *statement, struct instruction *in)
+{
+    if (!take_primitive(statement, in, SIM_SHUFFLE_INDEX, "idx up down bfly"))
+        return NULL;
+    take_source(statement, TYPE_B32);
+    take_source(statement, TYPE_B32);
+    return shuffle;
+}
+
+static handler *decode_vote(struct statement *statement, struct instruction *in)
+{
+    return take_primitive(statement, in, SIM_VOTE_ALL, "all any uni ballot") ? combine : NULL;
+}
+
+static handler *decode_match(struct statement *statement, struct instruction *in)
+{
+    return take_primitive(statement, in, SIM_MATCH_ANY, "any all") ? combine : NULL;
+}
+
+static handler *decode_redux(struct statement *statement, struct instruction *in)
+{
+    return take_primitive(statement, in, SIM_REDUCE_ADD, "add min max and or xor") ? combine : NULL;
+}
+
+static handler *decode_elect(struct statement *statement, struct instruction *in)
+{
+    (void)in;
+    take_result(statement);
+    take_second_result(statement);
+    take_source(statement, TYPE_B32);
+    return take_modifier(statement, "sync") ? elect : NULL;
+}
+
+static handler *decode_activemask(struct statement *statement, struct instruction *in)
+{
+    (void)in;
+    take_result(statement);
+    return take_type(statement) == TYPE_B32 ? read_active_mask : NULL;
+}
+
+const struct opcode warp_opcodes[] = {{"shfl", decode_shfl},
+                                      {"vote", decode_vote},
+                                      {"match", decode_match},
+                                      {"redux", decode_redux},
+                                      {"elect", decode_elect},
+                                      {"activemask", decode_activemask},
+                                      {0}};

@@ -1,3 +1,0 @@
-#include "simulator/ptx/modules.h"
-
-void ptx_load_modules(void) {}

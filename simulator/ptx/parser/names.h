@@ -1,0 +1,25 @@
+// A table of symbols, in which a newer one hides an older of the same name.
+#pragma once
+
+#include "simulator/ptx/code.h"
+
+#include <string.h>
+
+static inline bool text_equals(struct text one, struct text other)
+{
+    return one.length == other.length && memcmp(one.start, other.start, one.length) == 0;
+}
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){string, strlen(string)};
+}
+
+uint64_t text_hash(struct text text);
+
+struct names names_open(size_t expected);
+struct symbol *names_add(struct names *names, struct text name, enum symbol_kind kind);
+// NULL if there is none.
+struct symbol *names_find(const struct names *names, struct text name);
+// Removes all that are newer than `kept`.
+void names_forget(struct names *names, const struct symbol *kept);

@@ -1,0 +1,31 @@
+#include "simulator/ptx/store.h"
+
+#include <err.h>
+#include <string.h>
+
+enum { MOST_DECODED_MIB = 2048, BAD_INPUT = 2 };
+
+struct code_store code_store;
+
+static void exhausted(void)
+{
+    errx(BAD_INPUT, "the program's PTX needs over %d MiB once it is decoded", MOST_DECODED_MIB);
+}
+
+void *store_take(size_t bytes)
+{
+    if (!code_store.arena.start)
+        arena_open(&code_store.arena, (size_t)MOST_DECODED_MIB << 20, exhausted);
+    return arena_take(&code_store.arena, bytes ? bytes : 1);
+}
+
+void *store_copy(const void *items, size_t bytes)
+{
+    void *copy = store_take(bytes);
+    return bytes ? memcpy(copy, items, bytes) : copy;
+}
+
+const char *store_string(struct text text)
+{
+    return memcpy(store_take(text.length + 1), text.start, text.length);
+}

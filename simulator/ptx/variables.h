@@ -1,0 +1,7 @@
+// Variables in global and constant memory. A schedule allocates each when it is first named.
+#pragma once
+
+#include "simulator/machine/parts.h"
+#include "simulator/ptx/code.h"
+
+struct region *variable_region(struct variable *variable);
