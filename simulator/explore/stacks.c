@@ -60,7 +60,7 @@ static const char *relative(const char *file)
 // As it would be included.
 static const char *within_library(const char *file)
 {
-    static const char *const roots[] = {"/include/", "/cccl/"};
+    static const char *const roots[] = {"/include/", "cccl/"};
     for (size_t i = 0; i < sizeof roots / sizeof *roots; i++)
         for (const char *root = NULL; (root = strstr(file, roots[i]));)
             file = root + strlen(roots[i]);
