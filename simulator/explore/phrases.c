@@ -20,7 +20,7 @@ void say_task(FILE *text, const struct party *party)
     if (party->side == SIDE_DEVICE)
         fprintf(text, "launch %u", party->launch);
     else if (party->side == SIDE_COPY)
-        fputs("a copy or memset", text);
+        fputs(party->role ? party->role : "a copy or memset", text);
     else if (party->task)
         fputs("a host callback", text);
     else if (party->rank)
@@ -49,7 +49,6 @@ void say_stream(FILE *text, const struct party *party)
     static const char *const kinds[] = {[STREAM_LEGACY] = "the default stream",
                                         [STREAM_BLOCKING] = "stream",
                                         [STREAM_NON_BLOCKING] = "non-blocking stream",
-                                        [STREAM_GRAPH_BRANCH] = "the graph's branch from stream",
                                         [STREAM_ON_DEVICE] = "a stream on the device"};
     fputs(kinds[party->stream_kind], text);
     if (party->stream_kind != STREAM_LEGACY && party->stream_kind != STREAM_ON_DEVICE)

@@ -55,6 +55,12 @@ static void say_between_tasks(FILE *text, const struct party *first, const struc
         fputs(
             " is a programmatic dependent launch: it must call cudaGridDependencySynchronize first",
             text);
+    } else if (first->graph_launch && first->graph_launch == second->graph_launch) {
+        fputs("no edges of the graph lead from the node made at ", text);
+        say_line(text, later == first ? &second->launched : &first->launched);
+        fputs(" to the one made at ", text);
+        say_line(text, &later->launched);
+        fputs(": add a dependency or, in a capture, cudaEventRecord and cudaStreamWaitEvent", text);
     } else if (first->parent || second->parent) {
         fputs("nothing orders their launches: on the device, only one stream of one block, or a "
               "tail launch, does",

@@ -41,6 +41,9 @@ static const struct {
     [FINDING_DYNAMIC_SHARED_TOO_SMALL] =
         {"error", ILLEGAL "at $p: out of bounds, since the launch asked for $s bytes of it$w"},
     [FINDING_FREED] = {"error", ILLEGAL "at $p: it has been freed$w"},
+    [FINDING_NOT_YET_ALLOCATED] = {"error", ILLEGAL
+                                   "at $p: its stream or graph has not yet reached that "
+                                   "allocation. Order this after it, with an event or an edge$w"},
     [FINDING_NULL] = {"error", ILLEGAL "through a null pointer$w"},
     [FINDING_MISALIGNED] = {"error",
                             "a misaligned access at $p: its address must be a multiple of $1$w"},

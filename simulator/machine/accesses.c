@@ -44,7 +44,7 @@ bool access_is_tracked(struct span span, enum access_kind kind)
     if (!region)
         return false;
     if (region->is_freed)
-        refuse(FINDING_FREED, span);
+        refuse(region->is_reserved ? FINDING_NOT_YET_ALLOCATED : FINDING_FREED, span);
     if (!region_holds(region, span.address, span.bytes)) {
         if (region->space == SPACE_EITHER || (region->is_registered && !thread->block))
             return false; // the C++ library reads whole words

@@ -46,6 +46,8 @@ struct party party_at(uint32_t actor, uint32_t site)
     party.parent = task->parent ? task->parent->number : 0;
     party.stream = task->origin.stream;
     party.stream_kind = task->origin.stream_kind;
+    party.graph_launch = task->origin.graph_launch;
+    party.role = task->origin.role;
     party.launched = site_numbered(task->origin.site);
     const struct grid *grid = task->grid;
     if (grid) {

@@ -40,25 +40,41 @@ static struct region *region_new(uintptr_t start, size_t bytes, enum space space
 {
     struct region *region = MACHINE_NEW(struct region);
     region_open(region, start, bytes, space);
-    region->site = site_of(machine.current);
+    region->site = machine.current->front_end ? site_of(machine.current) : 0;
     return region;
+}
+
+struct region *memory_reserve(size_t bytes, enum space space)
+{
+    const size_t alignment = bytes < LARGE_BYTES ? ALIGNMENT : LARGE_BYTES;
+    memory->heap_used += -(uintptr_t)(memory->heap + memory->heap_used) % alignment;
+    if (bytes > HEAP_SPAN || memory->heap_used + bytes > HEAP_SPAN)
+        CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
+    struct region *region = region_new((uintptr_t)memory->heap + memory->heap_used, bytes, space);
+    region->is_freed = region->is_reserved = true;
+    memory->heap_used += bytes + ALIGNMENT;
+    MACHINE_APPEND(memory->allocations.items, memory->allocations.count, region);
+    return region;
+}
+
+struct region *memory_commit(struct region *allocation)
+{
+    const size_t bytes = allocation->bytes;
+    if (bytes > ((size_t)MOST_ALLOCATED_MIB << 20) - memory->live_bytes)
+        CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
+    if (bytes >= LARGE_BYTES)
+        madvise(at_address(allocation->start), bytes, MADV_HUGEPAGE);
+    memset(at_address(allocation->start), RUBBISH, bytes);
+    memory->live_bytes += bytes;
+    if (!allocation->is_reserved)
+        region_close(allocation);
+    allocation->is_freed = allocation->is_reserved = false;
+    return allocation;
 }
 
 struct region *memory_allocate(size_t bytes, enum space space)
 {
-    const size_t alignment = bytes < LARGE_BYTES ? ALIGNMENT : LARGE_BYTES;
-    memory->heap_used += -(uintptr_t)(memory->heap + memory->heap_used) % alignment;
-    if (bytes > ((size_t)MOST_ALLOCATED_MIB << 20) - memory->live_bytes ||
-        memory->heap_used + bytes > HEAP_SPAN)
-        CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
-    char *start = memory->heap + memory->heap_used;
-    if (bytes >= LARGE_BYTES)
-        madvise(start, bytes, MADV_HUGEPAGE);
-    memory->heap_used += bytes + ALIGNMENT;
-    memory->live_bytes += bytes;
-    struct region *region = region_new((uintptr_t)memset(start, RUBBISH, bytes), bytes, space);
-    MACHINE_APPEND(memory->allocations.items, memory->allocations.count, region);
-    return region;
+    return memory_commit(memory_reserve(bytes, space));
 }
 
 // During an inquest, kernels may still be running on it.

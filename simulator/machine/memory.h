@@ -12,6 +12,9 @@ enum { RUBBISH = 0xcd };
 // `variables` are numbered from 1 in order, and need no other opening.
 void memory_begin(struct regions variables);
 struct region *memory_allocate(size_t bytes, enum space space);
+// The same in two steps: the addresses, and then the memory. What is freed may be committed again.
+struct region *memory_reserve(size_t bytes, enum space space);
+struct region *memory_commit(struct region *allocation);
 void memory_free(struct region *allocation);
 // Pins memory that is the program's own.
 struct region *memory_register(uintptr_t start, size_t bytes);

@@ -19,12 +19,14 @@ struct region {
     const char *name;
     uint32_t site;
     bool is_freed;
+    bool is_reserved;     // it counts as freed until a stream first allocates it
     bool is_symbol;       // declared for the device
     bool is_registered;   // the program's own memory, pinned afterwards
     bool is_from_kernel;  // by its malloc
     bool is_open_to_host; // though it is the device's
     // If this is only the host's shadow of a device variable: that variable's memory.
     struct region *(*resolve)(const struct region *shadow);
+    struct pool_allocation *pooled; // the runtime's, if it comes or goes in stream order
     struct shadow shadow;
 };
 
@@ -124,6 +126,8 @@ struct thread {
     int last_error;
     const struct failed_call *unfetched_launch;
     struct CUstream_st *own_stream; // cudaStreamPerThread
+    bool defaults_to_own_stream;    // during this call
+    uint8_t capture_mode;
     int device;
 };
 
@@ -169,6 +173,8 @@ struct task_origin {
     uint32_t stream;
     enum stream_kind stream_kind;
     uint32_t site;
+    uint32_t graph_launch; // this and the next are as in struct party
+    const char *role;
 };
 
 // A kernel, a copy or a host callback; dispatcher.c.

@@ -37,13 +37,7 @@ struct site {
     uint32_t frames[8];
 };
 
-enum stream_kind {
-    STREAM_LEGACY,
-    STREAM_BLOCKING,
-    STREAM_NON_BLOCKING,
-    STREAM_GRAPH_BRANCH,
-    STREAM_ON_DEVICE
-};
+enum stream_kind { STREAM_LEGACY, STREAM_BLOCKING, STREAM_NON_BLOCKING, STREAM_ON_DEVICE };
 
 // A thread or a copy, somewhere in the program.
 struct party {
@@ -53,6 +47,8 @@ struct party {
     uint32_t parent; // the task that launched it; 0 for the host
     uint32_t stream;
     enum stream_kind stream_kind;
+    uint32_t graph_launch; // from 1, if its task is a node of a graph
+    const char *role;      // of a task on the copy engine that is neither a copy nor a memset
     bool is_programmatic;
     struct extent blocks, threads;
     uint32_t block, rank; // on the host, `rank` numbers the threads; main's is 0
@@ -143,6 +139,7 @@ enum finding_kind {
     FINDING_OUT_OF_BOUNDS,
     FINDING_DYNAMIC_SHARED_TOO_SMALL,
     FINDING_FREED,
+    FINDING_NOT_YET_ALLOCATED,
     FINDING_NULL,
     FINDING_MISALIGNED,
     FINDING_HOST_TOUCHES_DEVICE,

@@ -1,8 +1,10 @@
-// Device, managed and pinned memory. Whatever gives memory back waits for the whole device.
+// Device, managed and pinned memory. Giving it back waits for the whole device.
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
 #include "simulator/runtime/captures.h"
 #include "simulator/runtime/errors.h"
+#include "simulator/runtime/pointers.h"
+#include "simulator/runtime/pools.h"
 #include "simulator/runtime/streams.h"
 
 static cudaError_t allocate_in(enum space space, void **memory, size_t bytes)
@@ -10,8 +12,7 @@ static cudaError_t allocate_in(enum space space, void **memory, size_t bytes)
     if (machine.current->block)
         CONCLUDE(FINDING_UNSUPPORTED, .text = "allocating in device code");
     cudaError_t status = memory ? capture_allows_unsafe_call() : cudaErrorInvalidValue;
-    // No GPU has so much. Less than that, but too much to simulate, has no answer.
-    if (status == cudaSuccess && bytes >> 40)
+    if (status == cudaSuccess && exceeds_any_gpu(bytes))
         status = cudaErrorMemoryAllocation;
     if (status == cudaSuccess)
         *memory = bytes ? at_address(memory_allocate(bytes, space)->start) : NULL;
@@ -22,6 +23,32 @@ cudaError_t cudaMalloc(void **memory, size_t bytes)
 {
     RUNTIME_CALL;
     return allocate_in(SPACE_DEVICE, memory, bytes);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *memory, struct cudaExtent box)
+{
+    RUNTIME_CALL;
+    enum { ROW_ALIGNMENT = 512 };
+    if (!memory)
+        return outcome(cudaErrorInvalidValue);
+    size_t bytes = box.width + -box.width % ROW_ALIGNMENT;
+    *memory = (struct cudaPitchedPtr){NULL, bytes, box.width, box.height};
+    if (exceeds_any_gpu(box.width) || __builtin_mul_overflow(bytes, box.height, &bytes) ||
+        __builtin_mul_overflow(bytes, box.depth, &bytes))
+        return outcome(cudaErrorMemoryAllocation);
+    return cudaMalloc(&memory->ptr, bytes);
+}
+
+cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height)
+{
+    RUNTIME_CALL;
+    if (!memory || !pitch)
+        return outcome(cudaErrorInvalidValue);
+    struct cudaPitchedPtr pitched = {0};
+    cudaError_t status = cudaMalloc3D(&pitched, (struct cudaExtent){width, height, 1});
+    *memory = pitched.ptr;
+    *pitch = pitched.pitch;
+    return status;
 }
 
 cudaError_t cudaMallocManaged(void **memory, size_t bytes, unsigned flags)
@@ -46,13 +73,6 @@ cudaError_t cudaMallocHost(void **memory, size_t bytes)
     return cudaHostAlloc(memory, bytes, cudaHostAllocDefault);
 }
 
-static struct region *live_region_at(const void *memory)
-{
-    struct region *region = memory_find((uintptr_t)memory);
-    return region && !region->is_freed && region_holds(region, (uintptr_t)memory, 1) ? region
-                                                                                     : NULL;
-}
-
 cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags)
 {
     RUNTIME_CALL;
@@ -67,15 +87,18 @@ static cudaError_t free_allocation(void *memory, bool is_pinned)
 {
     if (!memory)
         return cudaSuccess;
-    struct region *region = memory_in_heap((uintptr_t)memory) ? live_region_at(memory) : NULL;
-    if (!region || region->start != (uintptr_t)memory ||
-        (region->space == SPACE_PINNED) != is_pinned)
+    struct region *region = live_allocation(memory);
+    if (!region || (region->space == SPACE_PINNED && !region->pooled) != is_pinned)
         return outcome(cudaErrorInvalidValue);
     cudaError_t status = capture_allows_unsafe_call();
     if (status != cudaSuccess)
         return outcome(status);
-    streams_wait_for_all(WAIT_DEVICE);
-    memory_free(region);
+    if (region->pooled) {
+        pool_free_now(region->pooled);
+    } else {
+        streams_wait_for_all(WAIT_DEVICE);
+        memory_free(region);
+    }
     return cudaSuccess;
 }
 
@@ -112,6 +135,17 @@ cudaError_t cudaHostUnregister(void *memory)
         return outcome(cudaErrorHostMemoryNotRegistered);
     streams_wait_for_all(WAIT_DEVICE);
     memory_unregister(region);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+{
+    RUNTIME_CALL;
+    const size_t total = (size_t)MOST_ALLOCATED_MIB << 20;
+    if (free_bytes)
+        *free_bytes = total - machine.memory.live_bytes;
+    if (total_bytes)
+        *total_bytes = total;
     return cudaSuccess;
 }
 

@@ -6,4 +6,6 @@
 #include "api/device.h"
 #include "api/graphs.h"
 #include "api/memory.h"
+#include "api/pitched.h"
+#include "api/pools.h"
 #include "api/streams.h"

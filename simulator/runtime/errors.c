@@ -29,6 +29,15 @@ const char *cudaGetErrorString(cudaError_t error)
     return error_for(error)->text;
 }
 
+void call_begins(const char *name)
+{
+    struct thread *thread = machine.current;
+    thread->call = name;
+    if (thread->task && thread->task->is_callback)
+        CONCLUDE(FINDING_MISUSE, .text = "a host callback calls CUDA, which it must not: the call "
+                                         "may fail, or never return");
+}
+
 static struct failed_call report_failure(cudaError_t status, enum refusal refusal)
 {
     struct thread *thread = machine.current;
@@ -75,6 +84,12 @@ void check_not_destroyed(bool is_destroyed, const char *what)
 {
     if (is_destroyed)
         CONCLUDE(FINDING_DESTROYED_HANDLE, .text = what);
+}
+
+cudaError_t check_event(cudaEvent_t event)
+{
+    check_not_destroyed(event && event->is_destroyed, "an event");
+    return event ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaPeekAtLastError(void)

@@ -7,13 +7,19 @@
 #define RUNTIME_CALL                                                                               \
     SIM_ENTRY;                                                                                     \
     if (from_program)                                                                              \
-    machine.current->call = __func__
+    call_begins(__func__)
+
+void call_begins(const char *name);
 
 // Keeps an error for cudaGetLastError and for the report, and returns it.
 cudaError_t outcome(cudaError_t status);
-// The same for a launch. If the program ignores the status, it must fetch the error.
+// The outcome of a call that stores one value where the program asks, which may be nowhere.
+#define ANSWER(where, value)                                                                       \
+    ((where) ? (*(where) = (value), outcome(cudaSuccess)) : outcome(cudaErrorInvalidValue))
+// As outcome, for a launch. If the program ignores the status, it must fetch the error.
 cudaError_t launch_outcome(cudaError_t status, enum refusal refusal);
 // The program ignores what the launch that it has just made returned.
 void launch_status_unused(void);
 // A finding, if the handle has been destroyed: CUDA may crash, or act on another.
 void check_not_destroyed(bool is_destroyed, const char *what);
+cudaError_t check_event(cudaEvent_t event);

@@ -4,12 +4,6 @@
 #include "simulator/runtime/errors.h"
 #include "simulator/runtime/streams.h"
 
-static cudaError_t check_event(cudaEvent_t event)
-{
-    check_not_destroyed(event && event->is_destroyed, "an event");
-    return event ? cudaSuccess : cudaErrorInvalidResourceHandle;
-}
-
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
     RUNTIME_CALL;
@@ -35,30 +29,45 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
     return outcome(status);
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+// An external record or wait is a node of the graph. Any other only joins the capture's streams.
+static cudaError_t check_use(cudaEvent_t event, cudaStream_t stream, unsigned is_external)
+{
+    cudaError_t status = is_external > 1 ? cudaErrorInvalidValue : check_event(event);
+    if (status != cudaSuccess)
+        return status;
+    return is_external && !stream->capture ? cudaErrorIllegalState : capture_allows_work(stream);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
 {
     RUNTIME_CALL;
     stream = stream_resolve(stream);
-    cudaError_t status = check_event(event);
-    if (status != cudaSuccess || (status = capture_allows_work(stream)) != cudaSuccess)
+    cudaError_t status = check_use(event, stream, flags);
+    if (status != cudaSuccess)
         return outcome(status);
-    if (stream->capture)
+    if (stream->capture && flags != cudaEventRecordExternal)
         capture_record(stream, event);
     else
-        stream_enqueue(stream, (struct work){WORK_RECORD, .event = event});
+        stream_enqueue(stream, (struct work){cudaGraphNodeTypeEventRecord, .event = event});
     return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    RUNTIME_CALL;
+    return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
     RUNTIME_CALL;
     stream = stream_resolve(stream);
-    cudaError_t status = flags > 1 ? cudaErrorInvalidValue : check_event(event);
-    if (status != cudaSuccess || (status = capture_allows_work(stream)) != cudaSuccess)
+    cudaError_t status = check_use(event, stream, flags);
+    if (status != cudaSuccess)
         return outcome(status);
-    if (event->captured_in || stream->capture)
+    if ((event->captured_in || stream->capture) && flags != cudaEventWaitExternal)
         return outcome(capture_wait(stream, event));
-    stream_await(stream, event->recorded);
+    stream_enqueue(stream, (struct work){cudaGraphNodeTypeWaitEvent, .event = event});
     return cudaSuccess;
 }
 

@@ -3,7 +3,6 @@
 #include "simulator/machine/findings.h"
 #include "simulator/machine/grids.h"
 #include "simulator/machine/scheduler.h"
-#include "simulator/machine/sites.h"
 #include "simulator/runtime/captures.h"
 #include "simulator/runtime/errors.h"
 #include "simulator/runtime/streams.h"
@@ -121,8 +120,8 @@ cudaError_t kernel_launch(const struct launch *launch, cudaStream_t stream)
     const bool must_load = !kernel->is_loaded && loads_lazily();
     kernel->is_loaded = true;
     machine_report()->counts.launches += !stream->capture;
-    stream_enqueue(stream,
-                   (struct work){WORK_KERNEL, site_of(machine.current), *launch, must_load});
+    stream_enqueue(
+        stream, (struct work){cudaGraphNodeTypeKernel, .launch = *launch, .must_load = must_load});
     thread_yield();
     return launch_outcome(cudaSuccess, REFUSAL_NONE);
 }

@@ -3,44 +3,108 @@
 
 #include "simulator/machine/copies.h"
 #include "simulator/runtime/api.h"
-#include "simulator/runtime/api/launches.h"
+#include "simulator/runtime/api/graph_nodes.h"
 
-enum work_kind { WORK_KERNEL, WORK_COPY, WORK_RECORD, WORK_AWAIT };
+// What a conditional handle stands for.
+struct condition {
+    struct region *word; // on the device, so that its readers and writers are checked for races
+    uint32_t at_launch;
+    bool has_node;
+};
 
-// One piece of a stream's work, which a graph can keep and enqueue again.
+struct CUmemPoolHandle_st {
+    uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
+    enum space space;
+    bool is_destroyed;
+};
+
+#define POOL_DEFAULTS(in)                                                                          \
+    {                                                                                              \
+        .attributes = {[cudaMemPoolReuseFollowEventDependencies] = true,                           \
+                       [cudaMemPoolReuseAllowOpportunistic] = true,                                \
+                       [cudaMemPoolReuseAllowInternalDependencies] = true},                        \
+        .space = (in)                                                                              \
+    }
+
+// Memory that comes or goes in stream order.
+struct pool_allocation {
+    struct region *region;
+    cudaMemPool_t pool;        // NULL if cudaMalloc gave it
+    struct operation *reached; // when it was last allocated
+    bool is_live;              // once all that has been enqueued has run
+};
+
+// One piece of a stream's work, or what a graph's node does.
 struct work {
-    enum work_kind kind;
+    enum cudaGraphNodeType type;
     uint32_t site;
-    struct launch launch;
-    bool must_load; // the kernel, lazily
-    struct copy copy;
-    cudaEvent_t event;   // in a graph, an edge between its branches
-    cudaStream_t branch; // in a graph; NULL for the stream in which it is launched
+    union {
+        struct {
+            struct launch launch;
+            bool must_load; // the kernel, lazily
+        };
+        struct {
+            struct copy copy;
+            enum cudaMemcpyKind direction;
+            uint32_t element_bytes; // of a memset
+        };
+        struct cudaHostNodeParams host;
+        cudaGraph_t child;
+        cudaEvent_t event;
+        struct pool_allocation *allocation;
+        struct cudaConditionalNodeParams conditional; // whose phGraph_out has the bodies
+    };
+};
+
+// The nodes that something depends on, and how.
+struct dependencies {
+    cudaGraphNode_t *nodes;
+    cudaGraphEdgeData *edges;
+    size_t count;
+};
+
+struct CUgraphNode_st {
+    struct work work;
+    struct dependencies dependencies;
+    cudaGraph_t graph;        // NULL once it has been destroyed
+    size_t index;             // in that
+    cudaGraphNode_t original; // of a clone's
+    bool is_disabled;
 };
 
 struct CUgraph_st {
-    struct work *work;
+    cudaGraphNode_t *nodes;
     size_t count;
-    cudaStream_t *streams; // that are capturing it, from the one that began; none once it has ended
-    size_t stream_count;
-    bool is_relaxed;
-    bool is_ruined;
+    cudaGraphNode_t *sorted; // in an executable graph: each after those that it depends on
+    struct condition **conditions;
+    size_t condition_count;
+    struct capture *capture; // under way
+    bool is_body;            // of a conditional node
     bool is_destroyed;
 };
 
 struct CUgraphExec_st {
-    const struct CUgraph_st *graph;
-    cudaStream_t last_stream;
+    cudaGraph_t graph; // its own clone
+    unsigned long long flags;
     struct operation *last;
     bool is_destroyed;
+};
+
+struct capture {
+    cudaGraph_t graph;
+    unsigned long long id;
+    cudaStream_t *streams; // from the one in which it began; none once it has ended
+    size_t stream_count;
+    enum cudaStreamCaptureMode mode;
+    const struct thread *thread;
+    bool is_ruined;
 };
 
 struct CUevent_st {
     struct operation *recorded;
     uint64_t reached_ns;
-    struct CUgraph_st *captured_in;
-    cudaEvent_t edge; // which stands for it in that graph
-    bool leads_to_end;
+    struct capture *captured_in;
+    struct dependencies captured; // which it stands for there
     bool is_timed;
     bool is_destroyed;
 };
@@ -50,9 +114,9 @@ struct CUstream_st {
     enum stream_kind kind;
     struct operation *last;
     struct grid *last_grid;
-    struct CUgraph_st *capture;
-    cudaStream_t branch; // which stands for it in that graph
-    bool leads_to_end;
+    struct capture *capture;
+    struct dependencies captured;         // of the next node that it captures
+    cudaLaunchAttributeValue *attributes; // by their ids; NULL until one is used
     bool is_destroyed;
 };
 
@@ -94,12 +158,18 @@ struct host_buffer {
 
 struct runtime {
     struct CUstream_st legacy, tail_launch, fire_and_forget;
-    cudaStream_t per_thread;
     cudaStream_t *streams; // the host's, apart from the legacy stream
     uint32_t stream_count;
     uint32_t device_stream_count;
-    cudaGraph_t *captures; // under way
+    struct capture **captures; // under way
     size_t capture_count;
+    unsigned long long captures_begun;
+    uint32_t graph_launches;
+    struct condition **conditions; // a handle is a place in this, from 1
+    size_t condition_count;
+
+    struct CUmemPoolHandle_st default_pool, graph_pool;
+    cudaMemPool_t current_pool;
 
     void *kernels;                             // a tree for tsearch
     struct call_configuration *configurations; // of all threads, the latest first
@@ -107,6 +177,7 @@ struct runtime {
     const struct failed_call *just_refused;
 
     size_t limits[cudaLimitPersistingL2CacheSize + 1]; // but for machine.settings.pending_launches
+    bool is_cuda_12; // the program was built with it; the front end says
     unsigned device_flags;
     enum cudaFuncCache cache_preference;
 

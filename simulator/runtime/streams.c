@@ -1,7 +1,7 @@
 #include "simulator/runtime/streams.h"
 
 #include "simulator/machine/findings.h"
-#include "simulator/machine/grids.h"
+#include "simulator/machine/sites.h"
 #include "simulator/machine/spinning.h"
 #include "simulator/runtime/captures.h"
 #include "simulator/runtime/errors.h"
@@ -19,18 +19,19 @@ static cudaStream_t stream_new(enum stream_kind kind)
 
 cudaStream_t stream_resolve(cudaStream_t handle)
 {
-    struct block *block = machine.current->block;
+    struct thread *thread = machine.current;
+    struct block *block = thread->block;
     if (handle == cudaStreamTailLaunch)
         return &runtime.tail_launch;
     if (handle == cudaStreamFireAndForget)
         return &runtime.fire_and_forget;
-    if (!block && (!handle || handle == cudaStreamLegacy))
+    if (!block && (handle == cudaStreamLegacy || (!handle && !thread->defaults_to_own_stream)))
         return &runtime.legacy;
     if (handle && handle != cudaStreamLegacy && handle != cudaStreamPerThread) {
         check_not_destroyed(handle->is_destroyed, "a stream");
         return handle;
     }
-    cudaStream_t *implicit = block ? &block->null_stream : &runtime.per_thread;
+    cudaStream_t *implicit = block ? &block->null_stream : &thread->own_stream;
     if (!*implicit)
         *implicit = stream_new(STREAM_BLOCKING);
     return *implicit;
@@ -47,22 +48,22 @@ static void follow_stream(struct operation *operation, cudaStream_t stream)
     operation_follow(operation, stream->last);
 }
 
-// `first` sees what its caller has done; the stream goes on after `last`.
-static void append(cudaStream_t stream, struct operation *first, struct operation *last)
+// The work sees what its caller has done.
+static void append(cudaStream_t stream, struct queued work)
 {
     struct grid *parent = machine.current->block ? machine.current->block->grid : NULL;
     if (parent && stream == &runtime.tail_launch) {
-        operation_follow(first, parent->family);
-        operation_follow(first, parent->last_tail);
-        parent->last_tail = last;
+        operation_follow(work.first, parent->family);
+        operation_follow(work.first, parent->last_tail);
+        parent->last_tail = work.last;
     } else if (parent) {
-        operation_follow(parent->family, last);
+        operation_follow(parent->family, work.last);
     }
     if (stream != &runtime.tail_launch && stream != &runtime.fire_and_forget)
-        stream->last = last;
-    operation_inform(first);
+        stream->last = work.last;
+    operation_inform(work.first);
     spin_progress();
-    operation_submit(first);
+    operation_submit(work.first);
 }
 
 // A kernel that is loaded by its first launch does not start until the device has finished all
@@ -78,59 +79,48 @@ static void await_loading(struct task *task)
     operation_follow(task->running, task->loading);
 }
 
-static void enqueue_kernel(cudaStream_t stream, const struct work *work, struct task_origin origin)
+static void append_kernel(cudaStream_t stream, struct queued kernel, bool must_load)
 {
-    struct grid *grid = grid_new(&work->launch, origin);
     const struct grid *primary = stream->last_grid;
-    if (work->launch.is_programmatic && primary && primary->complete == stream->last) {
-        grid->primary = primary->complete;
-        operation_follow(grid->task.running, primary->trigger);
-        operation_follow(grid->complete, primary->complete);
-    } else {
-        follow_stream(grid->task.running, stream);
-    }
-    if (work->must_load && machine.scheduler.policy.loading_waits)
-        await_loading(&grid->task);
-    stream->last_grid = grid;
-    append(stream, grid->task.running, grid->complete);
+    if (kernel.grid->launch.is_programmatic && primary && primary->complete == stream->last)
+        work_follow_trigger(kernel.grid, primary);
+    else
+        follow_stream(kernel.first, stream);
+    if (must_load && machine.scheduler.policy.loading_waits)
+        await_loading(&kernel.grid->task);
+    stream->last_grid = kernel.grid;
+    append(stream, kernel);
 }
 
-static void enqueue_operation(cudaStream_t stream, struct operation *operation)
+struct task_origin stream_origin(cudaStream_t stream)
 {
-    follow_stream(operation, stream);
-    append(stream, operation, operation);
+    return (struct task_origin){stream->number, stream->kind};
 }
 
-void stream_await(cudaStream_t stream, struct operation *earlier)
+void stream_append(cudaStream_t stream, struct queued work)
 {
-    struct operation *marker = operation_new(NULL, NULL);
-    operation_follow(marker, earlier);
-    enqueue_operation(stream, marker);
-}
-
-static void reach_event(struct operation *recorded)
-{
-    ((cudaEvent_t)recorded->payload)->reached_ns = machine.scheduler.now_ns;
-    operation_finish(recorded, (struct clock){0});
+    follow_stream(work.first, stream);
+    append(stream, work);
 }
 
 void stream_enqueue(cudaStream_t stream, struct work work)
 {
-    const struct task_origin origin = {stream->number, stream->kind, work.site};
-    if (stream->capture) {
-        work.must_load = false; // instantiating a graph loads its kernels
-        capture_work(stream, work);
-    } else if (work.kind == WORK_KERNEL) {
-        enqueue_kernel(stream, &work, origin);
-    } else if (work.kind == WORK_COPY) {
-        enqueue_operation(stream, copy_new(&work.copy, origin)->running);
-    } else if (work.kind == WORK_RECORD) {
-        work.event->captured_in = NULL;
-        work.event->recorded = operation_new(reach_event, work.event);
-        enqueue_operation(stream, work.event->recorded);
-    } else {
-        stream_await(stream, work.event->recorded);
-    }
+    work.site = site_of(machine.current);
+    if (stream->capture)
+        capture_work(stream, &work);
+    else if (work.type == cudaGraphNodeTypeKernel)
+        append_kernel(stream, work_open(&work, stream_origin(stream)), work.must_load);
+    else
+        stream_append(stream, work_open(&work, stream_origin(stream)));
+}
+
+cudaError_t stream_submit(cudaStream_t handle, struct work work)
+{
+    cudaStream_t stream = stream_resolve(handle);
+    cudaError_t status = capture_allows_work(stream);
+    if (status == cudaSuccess)
+        stream_enqueue(stream, work);
+    return status;
 }
 
 static void refuse_on_device(void)

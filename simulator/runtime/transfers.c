@@ -1,7 +1,7 @@
-// Copies and memsets. Each returns as early as it does on a GPU.
+#include "simulator/runtime/transfers.h"
+
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
-#include "simulator/machine/sites.h"
 #include "simulator/runtime/captures.h"
 #include "simulator/runtime/errors.h"
 #include "simulator/runtime/host_buffers.h"
@@ -9,27 +9,52 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum timing { SYNCHRONOUS, ASYNCHRONOUS };
-
-static _Noreturn void refuse_bounds(const struct region *region, uintptr_t address, size_t bytes)
+// Whether a pool's memory is there is known only once the stream gets to the copy.
+void transfer_check_bounds(const struct region *region, uintptr_t address, size_t bytes)
 {
-    CONCLUDE(region->is_freed ? FINDING_FREED : FINDING_COPY_OUT_OF_BOUNDS, .region = region,
-             .address = address, .numbers = {bytes});
+    const bool is_freed = region->is_freed && !region->pooled;
+    if (is_freed || !region_holds(region, address, bytes))
+        CONCLUDE(is_freed ? FINDING_FREED : FINDING_COPY_OUT_OF_BOUNDS, .region = region,
+                 .address = address, .numbers = {bytes});
 }
 
-static struct span span_within_bounds(const void *memory, size_t bytes)
+static struct pitch pitch_of(struct cudaPitchedPtr memory)
 {
-    const uintptr_t address = (uintptr_t)memory;
+    return (struct pitch){memory.pitch, memory.pitch * memory.ysize};
+}
+
+// The first row of a box that is within its buffer's bounds.
+static struct span first_row(struct cudaPitchedPtr memory, struct cudaPos at, struct cudaExtent box)
+{
+    const struct pitch pitch = pitch_of(memory);
+    const uintptr_t address = (uintptr_t)memory.ptr + at.x + at.y * pitch.row + at.z * pitch.slice;
+    const __uint128_t reach = box.width + (__uint128_t)(box.height - 1) * pitch.row +
+                              (__uint128_t)(box.depth - 1) * pitch.slice;
+    const size_t bytes = (size_t)MIN(reach, SIZE_MAX);
     struct region *region = memory_find(address);
-    if (region && (region->is_freed || !region_holds(region, address, bytes)))
-        refuse_bounds(region, address, bytes);
     const struct host_buffer buffer = region ? (struct host_buffer){0} : host_buffer_at(address);
     const struct region pageable = {buffer.start, buffer.bytes, SPACE_PAGEABLE,
                                     .site = buffer.site};
-    if (buffer.bytes && !region_holds(&pageable, address, bytes))
-        refuse_bounds(&pageable, address, bytes);
-    return (struct span){region, address, bytes};
+    if (region || buffer.bytes)
+        transfer_check_bounds(region ? region : &pageable, address, bytes);
+    return (struct span){region, address, box.width};
+}
+
+static bool is_empty(struct cudaExtent box)
+{
+    return !box.width || !box.height || !box.depth;
+}
+
+static cudaError_t check_shape(struct cudaPitchedPtr memory, struct cudaPos at,
+                               struct cudaExtent box)
+{
+    if (!memory.ptr || is_empty(box))
+        return cudaErrorInvalidValue;
+    if ((box.height > 1 || box.depth > 1) && box.width > memory.pitch)
+        return cudaErrorInvalidPitchValue;
+    return box.depth > 1 && at.y + box.height > memory.ysize ? cudaErrorInvalidValue : cudaSuccess;
 }
 
 // A global becomes the device's once it has been used as a symbol.
@@ -62,178 +87,103 @@ static bool returns_when_complete(enum timing timing, enum space to, enum space 
     return to != SPACE_DEVICE || (from != SPACE_DEVICE && from != SPACE_PAGEABLE);
 }
 
+struct cudaMemcpy3DParms linear_copy(void *to, const void *from, size_t bytes,
+                                     enum cudaMemcpyKind kind)
+{
+    return (struct cudaMemcpy3DParms){.srcPtr = {(void *)from, bytes, bytes, 1},
+                                      .dstPtr = {to, bytes, bytes, 1},
+                                      .extent = {bytes, 1, 1},
+                                      .kind = kind};
+}
+
+cudaError_t copy_prepare(struct work *work, const struct cudaMemcpy3DParms *copy)
+{
+    if (copy->srcArray || copy->dstArray)
+        CONCLUDE(FINDING_UNSUPPORTED, .text = "a copy to or from a CUDA array");
+    const struct cudaExtent box = copy->extent;
+    cudaError_t status = check_shape(copy->dstPtr, copy->dstPos, box);
+    if (status != cudaSuccess ||
+        (status = check_shape(copy->srcPtr, copy->srcPos, box)) != cudaSuccess)
+        return status;
+    *work = (struct work){cudaGraphNodeTypeMemcpy,
+                          .copy = {first_row(copy->dstPtr, copy->dstPos, box),
+                                   first_row(copy->srcPtr, copy->srcPos, box), box.height,
+                                   box.depth, pitch_of(copy->dstPtr), pitch_of(copy->srcPtr)},
+                          .direction = copy->kind};
+    return check_direction(copy->kind, space_of(work->copy.to), space_of(work->copy.from));
+}
+
+cudaError_t memset_prepare(struct work *work, struct cudaPitchedPtr to, struct cudaExtent box,
+                           uint32_t value, uint32_t element_bytes)
+{
+    const struct cudaPos origin = {0};
+    const uint32_t pattern = element_bytes == 1   ? (uint8_t)value * 0x01010101U
+                             : element_bytes == 2 ? (uint16_t)value * 0x00010001U
+                                                  : value;
+    if (check_shape(to, origin, box) != cudaSuccess)
+        return cudaErrorInvalidValue;
+    *work =
+        (struct work){cudaGraphNodeTypeMemset,
+                      .copy = {first_row(to, origin, box), .rows = box.height, .slices = box.depth,
+                               .to_pitch = pitch_of(to), .pattern = pattern},
+                      .element_bytes = element_bytes};
+    return space_of(work->copy.to) == SPACE_PAGEABLE ? cudaErrorInvalidValue : cudaSuccess;
+}
+
 // Pageable memory is read at once, so the caller may reuse it.
 static void stage(struct copy *copy)
 {
-    access_plain(copy->from, ACCESS_READ);
-    void *staged = malloc(copy->from.bytes);
+    const size_t width = copy->from.bytes;
+    char *staged = calloc(copy->rows * copy->slices, width);
     if (!staged)
         CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
-    memcpy(staged, at_address(copy->from.address), copy->from.bytes);
-    copy->from = (struct span){NULL, (uintptr_t)staged, copy->from.bytes};
+    for (size_t i = 0; i < copy->rows * copy->slices; i++) {
+        const struct span row = copy_row(copy, i).from;
+        access_plain(row, ACCESS_READ);
+        memcpy(staged + i * width, at_address(row.address), width);
+    }
+    copy->from = (struct span){NULL, (uintptr_t)staged, width};
+    copy->from_pitch = (struct pitch){width, width * copy->rows};
     copy->frees_source = true;
 }
 
-static cudaError_t copy_bytes(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
-                              cudaStream_t stream, enum timing timing)
+cudaError_t transfer_copy(const struct cudaMemcpy3DParms *copy, cudaStream_t stream,
+                          enum timing timing)
 {
-    if (bytes == 0 || !to || !from) {
-        host_buffers_forget_named();
-        return outcome(bytes ? cudaErrorInvalidValue : cudaSuccess);
-    }
-    struct copy copy = {span_within_bounds(to, bytes), span_within_bounds(from, bytes)};
+    struct work work;
+    cudaError_t status = is_empty(copy->extent) ? cudaSuccess : copy_prepare(&work, copy);
     host_buffers_forget_named();
-    const enum space to_space = space_of(copy.to);
-    const enum space from_space = space_of(copy.from);
     stream = stream_resolve(stream);
-    cudaError_t status = check_direction(kind, to_space, from_space);
-    if (status != cudaSuccess || (status = capture_allows_work(stream)) != cudaSuccess)
-        return outcome(status);
-    const bool waits = !stream->capture && returns_when_complete(timing, to_space, from_space);
-    if (from_space == SPACE_PAGEABLE && !stream->capture && !waits) {
+    if (status != cudaSuccess || is_empty(copy->extent) ||
+        (status = capture_allows_work(stream)) != cudaSuccess)
+        return status;
+    const enum space from = space_of(work.copy.from);
+    const bool waits =
+        !stream->capture && returns_when_complete(timing, space_of(work.copy.to), from);
+    if (from == SPACE_PAGEABLE && !stream->capture && !waits) {
         // It waits for earlier work, but may return before its own data lands.
         if (timing == SYNCHRONOUS)
             stream_wait(stream);
-        stage(&copy);
+        stage(&work.copy);
     }
-    stream_enqueue(stream, (struct work){WORK_COPY, site_of(machine.current), .copy = copy});
+    stream_enqueue(stream, work);
     if (waits)
         stream_wait(stream);
     return cudaSuccess;
 }
 
-cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
-{
-    RUNTIME_CALL;
-    return copy_bytes(to, from, bytes, kind, NULL, SYNCHRONOUS);
-}
-
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
-                            cudaStream_t stream)
-{
-    RUNTIME_CALL;
-    return copy_bytes(to, from, bytes, kind, stream, ASYNCHRONOUS);
-}
-
-static cudaError_t set_bytes(void *to, int byte, size_t bytes, cudaStream_t stream,
-                             enum timing timing)
+cudaError_t transfer_memset(struct cudaPitchedPtr to, int byte, struct cudaExtent box,
+                            cudaStream_t stream, enum timing timing)
 {
     host_buffers_forget_named();
-    if (bytes == 0)
+    if (is_empty(box))
         return cudaSuccess;
-    const struct copy fill = {span_within_bounds(to, bytes), .byte = (uint8_t)byte};
+    struct work work;
+    cudaError_t status = memset_prepare(&work, to, box, (uint32_t)byte, 1);
+    if (status != cudaSuccess || (status = stream_submit(stream, work)) != cudaSuccess)
+        return status;
     stream = stream_resolve(stream);
-    cudaError_t status =
-        space_of(fill.to) == SPACE_PAGEABLE ? cudaErrorInvalidValue : capture_allows_work(stream);
-    if (status != cudaSuccess)
-        return outcome(status);
-    stream_enqueue(stream, (struct work){WORK_COPY, site_of(machine.current), .copy = fill});
-    if (timing == SYNCHRONOUS && space_of(fill.to) != SPACE_DEVICE)
+    if (timing == SYNCHRONOUS && !stream->capture && space_of(work.copy.to) != SPACE_DEVICE)
         stream_wait(stream);
     return cudaSuccess;
-}
-
-cudaError_t cudaMemset(void *to, int byte, size_t bytes)
-{
-    RUNTIME_CALL;
-    return set_bytes(to, byte, bytes, NULL, SYNCHRONOUS);
-}
-
-cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t stream)
-{
-    RUNTIME_CALL;
-    return set_bytes(to, byte, bytes, stream, ASYNCHRONOUS);
-}
-
-static struct region *symbol_region(const void *symbol)
-{
-    struct region *region = memory_find((uintptr_t)symbol);
-    if (!region || !region->is_symbol || region->start != (uintptr_t)symbol)
-        return NULL;
-    if (region->resolve)
-        return region->resolve(region);
-    if (region->space == SPACE_EITHER) {
-        region->space = SPACE_DEVICE;
-        region->is_open_to_host = true;
-    }
-    return region;
-}
-
-cudaError_t cudaGetSymbolAddress(void **address, const void *symbol)
-{
-    RUNTIME_CALL;
-    const struct region *region = symbol_region(symbol);
-    if (!region)
-        return outcome(cudaErrorInvalidSymbol);
-    *address = at_address(region->start);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol)
-{
-    RUNTIME_CALL;
-    const struct region *region = symbol_region(symbol);
-    if (!region)
-        return outcome(cudaErrorInvalidSymbol);
-    *bytes = region->bytes;
-    return cudaSuccess;
-}
-
-static cudaError_t locate(void **address, const void *symbol, size_t bytes, size_t offset,
-                          enum cudaMemcpyKind kind, enum cudaMemcpyKind usual)
-{
-    const struct region *region = symbol_region(symbol);
-    if (!region)
-        return outcome(cudaErrorInvalidSymbol);
-    if (kind != usual && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-        return outcome(cudaErrorInvalidMemcpyDirection);
-    if (!region_holds(region, region->start + offset, bytes))
-        refuse_bounds(region, region->start + offset, bytes);
-    *address = at_address(region->start + offset);
-    return cudaSuccess;
-}
-
-static cudaError_t copy_to_symbol(const void *symbol, const void *from, size_t bytes, size_t offset,
-                                  enum cudaMemcpyKind kind, cudaStream_t stream, enum timing timing)
-{
-    void *address = NULL;
-    cudaError_t status = locate(&address, symbol, bytes, offset, kind, cudaMemcpyHostToDevice);
-    return status != cudaSuccess ? status : copy_bytes(address, from, bytes, kind, stream, timing);
-}
-
-static cudaError_t copy_from_symbol(void *to, const void *symbol, size_t bytes, size_t offset,
-                                    enum cudaMemcpyKind kind, cudaStream_t stream,
-                                    enum timing timing)
-{
-    void *address = NULL;
-    cudaError_t status = locate(&address, symbol, bytes, offset, kind, cudaMemcpyDeviceToHost);
-    return status != cudaSuccess ? status : copy_bytes(to, address, bytes, kind, stream, timing);
-}
-
-cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
-                               enum cudaMemcpyKind kind)
-{
-    RUNTIME_CALL;
-    return copy_to_symbol(symbol, from, bytes, offset, kind, NULL, SYNCHRONOUS);
-}
-
-cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
-                                 enum cudaMemcpyKind kind)
-{
-    RUNTIME_CALL;
-    return copy_from_symbol(to, symbol, bytes, offset, kind, NULL, SYNCHRONOUS);
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,
-                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    RUNTIME_CALL;
-    return copy_to_symbol(symbol, from, bytes, offset, kind, stream, ASYNCHRONOUS);
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
-                                      enum cudaMemcpyKind kind, cudaStream_t stream)
-{
-    RUNTIME_CALL;
-    return copy_from_symbol(to, symbol, bytes, offset, kind, stream, ASYNCHRONOUS);
 }

@@ -17,6 +17,7 @@
     X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")               \
     X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                              \
     X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")        \
+    X(cudaErrorLossyQuery, 402, "the answer would leave out the edges' data")                      \
     X(cudaErrorNotReady, 600, "device not ready")                                                  \
     X(cudaErrorIllegalAddress, 700, "an illegal memory access")                                    \
     X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")               \
@@ -33,6 +34,9 @@
     X(cudaErrorStreamCaptureIsolation, 905, "a capture would depend on work outside it")           \
     X(cudaErrorStreamCaptureImplicit, 906, "the legacy stream would wait for a capturing stream")  \
     X(cudaErrorCapturedEvent, 907, "the event was last recorded in a capture")                     \
+    X(cudaErrorStreamCaptureWrongThread, 908, "the capture began in another thread")               \
+    X(cudaErrorGraphExecUpdateFailure, 910,                                                        \
+      "the executable graph cannot be updated from this one")                                      \
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define SIM_ERROR_ENUMERATOR(name, number, text) name = (number),

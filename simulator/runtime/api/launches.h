@@ -53,6 +53,11 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 blocks, dim3 th
                                         void **arguments, size_t shared_bytes, cudaStream_t stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
                                 void **arguments);
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, enum cudaLaunchAttributeID id,
+                                   cudaLaunchAttributeValue *value);
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, enum cudaLaunchAttributeID id,
+                                   const cudaLaunchAttributeValue *value);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from);
 // A kernel's handle is the address of its host function.
 cudaError_t cudaGetKernel(const void **handle, const void *kernel);
 

@@ -24,6 +24,46 @@ cudaError_t cudaMallocManaged(T **memory, size_t bytes, unsigned flags = cudaMem
 }
 
 template <class T>
+cudaError_t cudaMallocPitch(T **memory, size_t *pitch, size_t width, size_t height)
+{
+    return cudaMallocPitch((void **)memory, pitch, width, height);
+}
+
+template <class T>
+cudaError_t cudaMallocAsync(T **memory, size_t bytes, cudaStream_t stream)
+{
+    return cudaMallocAsync((void **)memory, bytes, stream);
+}
+
+template <class T>
+cudaError_t cudaMallocFromPoolAsync(T **memory, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream)
+{
+    return cudaMallocFromPoolAsync((void **)memory, bytes, pool, stream);
+}
+
+template <class T>
+cudaError_t cudaMallocAsync(T **memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
+{
+    return cudaMallocFromPoolAsync(memory, bytes, pool, stream);
+}
+
+inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth)
+{
+    return {width, height, depth};
+}
+
+inline cudaPos make_cudaPos(size_t x, size_t y, size_t z)
+{
+    return {x, y, z};
+}
+
+inline cudaPitchedPtr make_cudaPitchedPtr(void *memory, size_t pitch, size_t width, size_t height)
+{
+    return {memory, pitch, width, height};
+}
+
+template <class T>
 cudaError_t cudaHostAlloc(T **memory, size_t bytes, unsigned flags)
 {
     return cudaHostAlloc((void **)memory, bytes, flags);
@@ -97,9 +137,15 @@ cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribut
     return cudaFuncSetAttribute((const void *)kernel, attribute, value);
 }
 
-// Both of its signatures: with flags, and with a node and a log for errors.
-template <class... Rest>
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph, Rest...)
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph,
+                                        unsigned long long flags = 0)
+{
+    return cudaGraphInstantiateWithFlags(ready, graph, flags);
+}
+
+// The older signature, with a node and a log for errors.
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph,
+                                        cudaGraphNode_t *, char *, size_t)
 {
     return cudaGraphInstantiateWithFlags(ready, graph, 0);
 }
