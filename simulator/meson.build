@@ -15,8 +15,8 @@ simulator_flags = [
   '-fdebug-prefix-map=@0@=<simulator>'.format(way_to_simulator.stdout().strip()),
 ]
 
-foreach layer : ['model', 'machine', 'runtime', 'source', 'ptx', 'explore']
+foreach layer : ['model', 'machine', 'runtime', 'host', 'source', 'ptx', 'explore']
   subdir(layer)
 endforeach
-simulator_sources = (model_sources + machine_sources + runtime_sources + source_sources
-  + ptx_sources + explore_sources)
+simulator_sources = (model_sources + machine_sources + runtime_sources + host_sources
+  + source_sources + ptx_sources + explore_sources)

@@ -12,7 +12,13 @@ static void say_wait(FILE *text, const struct waiters *waiters)
                                           [WAIT_STREAM] = "a stream",
                                           [WAIT_EVENT] = "an event",
                                           [WAIT_DEVICE] = "the device",
-                                          [WAIT_PRIMARY] = "the kernel before it"};
+                                          [WAIT_PRIMARY] = "the kernel before it",
+                                          [WAIT_LOCK] = "a lock",
+                                          [WAIT_CONDITION] = "a condition variable",
+                                          [WAIT_SEMAPHORE] = "a semaphore",
+                                          [WAIT_HOST_BARRIER] = "the other threads of a barrier",
+                                          [WAIT_FUTEX] =
+                                              "a future, a latch or another notification"};
     if (waiters->wait == WAIT_POLL) {
         fputs(" polls ", text);
         say_place(text, &waiters->polled);
@@ -20,6 +26,9 @@ static void say_wait(FILE *text, const struct waiters *waiters)
     } else if (waiters->wait == WAIT_BARRIER) {
         fprintf(text, " waits at barrier %u, where %u of %u threads wait", waiters->barrier,
                 waiters->arrived, waiters->expected);
+    } else if (waiters->wait == WAIT_JOIN) {
+        fputs(" waits for the end of ", text);
+        say_task(text, &waiters->writer);
     } else if (waiters->wait == WAIT_EXIT) {
         fputs(" has left main, with a kernel that never ends", text);
     } else {
@@ -34,6 +43,16 @@ static void say_writer(FILE *text, const struct party *writer)
     say_thread(text, writer);
     fputs(" at ", text);
     say_line(text, &writer->site);
+}
+
+static void say_holder(FILE *text, const struct waiters *waiters)
+{
+    fputs("\n    it was taken at ", text);
+    say_line(text, &waiters->writer.site);
+    fputs(" by ", text);
+    say_task(text, &waiters->writer);
+    if (waiters->writer_has_ended)
+        fputs(", which has ended", text);
 }
 
 // A host that waits in a call is left out, since the inquest let it go on.
@@ -82,7 +101,7 @@ static const char *blocking_call(const struct report *report)
 {
     for (const struct waiters *at = report->waiters; at < report->waiters + MOST_KINDS_OF_WAIT;
          at++)
-        if (at->count && at->example.side == SIDE_HOST && at->call)
+        if (at->count && at->wait >= WAIT_STREAM && at->wait <= WAIT_DEVICE && at->call)
             return at->call;
     return "a call";
 }
@@ -134,5 +153,7 @@ void say_hang(FILE *text, const struct report *report)
         say_stack(text, &at->example);
         if (at->wait == WAIT_POLL)
             say_cause(text, report, at);
+        else if (at->wait == WAIT_LOCK && at->has_writer)
+            say_holder(text, at);
     }
 }

@@ -31,10 +31,16 @@ static void say_within_kernel(FILE *text, const struct party *first, const struc
         fputs(": even the lanes of one warp need __syncwarp or __syncthreads", text);
 }
 
-static void say_with_host(FILE *text, const struct party *other)
+static void say_with_host(FILE *text, const struct party *host, const struct party *other)
 {
-    fputs("nothing orders the host and ", text);
+    fputs("nothing orders ", text);
+    say_task(text, host);
+    fputs(" and ", text);
     say_task(text, other);
+    if (!other->task) {
+        fputs(": hold one mutex for both accesses, or join the thread first", text);
+        return;
+    }
     fputs(": synchronize with ", text);
     say_stream(text, other);
     fputs(other->side == SIDE_COPY ? " first"
@@ -100,8 +106,8 @@ void say_race_advice(FILE *text, const struct finding *race, unsigned repairs)
     if (repairs)
         fprintf(text, "%s%s", is_between_tasks ? "\n  or, if they are meant to run together, " : "",
                 lack_of(repairs));
-    else if (first->task == second->task)
+    else if (first->task && first->task == second->task)
         say_within_kernel(text, first, second);
     else if (!is_between_tasks)
-        say_with_host(text, first->task ? first : second);
+        say_with_host(text, first->task ? second : first, first->task ? first : second);
 }

@@ -1,7 +1,6 @@
 #include "simulator/explore/runner.h"
 
 #include "simulator/ptx/loader/registration.h"
-#include "simulator/source/front_end.h"
 
 #include <err.h>
 #include <fcntl.h>
@@ -47,7 +46,7 @@ void runner_start(struct runner *runner, struct settings settings)
         dup2(runner->output, STDOUT_FILENO);
         dup2(runner->output, STDERR_FILENO);
     }
-    source_begin(schedule, &runner->program->executable);
+    program_begin(schedule, &runner->program->executable);
     ptx_register_again();
     runner->program->body(runner->program->context, schedule);
     abort();

@@ -2,7 +2,7 @@
 // every other and can crash alone.
 #pragma once
 
-#include "simulator/source/executable.h"
+#include "simulator/host/program.h"
 
 #include <sys/types.h>
 

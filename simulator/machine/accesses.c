@@ -46,7 +46,7 @@ bool access_is_tracked(struct span span, enum access_kind kind)
     if (region->is_freed)
         refuse(region->is_reserved ? FINDING_NOT_YET_ALLOCATED : FINDING_FREED, span);
     if (!region_holds(region, span.address, span.bytes)) {
-        if (region->space == SPACE_EITHER || (region->is_registered && !thread->block))
+        if (region->space <= SPACE_EITHER || (region->is_registered && !thread->block))
             return false; // the C++ library reads whole words
         refuse(region->space == SPACE_DYNAMIC_SHARED ? FINDING_DYNAMIC_SHARED_TOO_SMALL
                                                      : FINDING_OUT_OF_BOUNDS,

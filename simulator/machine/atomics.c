@@ -145,7 +145,10 @@ uint64_t atomic_load_value(struct atomic atomic)
     if (!atomic.is_element)
         poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
     const struct location *location = locate(atomic.span);
-    struct store *store = atomic.is_element ? location->newest : choose_store(location->newest);
+    // Weak behaviour among the host's own threads is left out.
+    struct store *store = atomic.is_element || atomic.span.region->space == SPACE_PAGEABLE
+                              ? location->newest
+                              : choose_store(location->newest);
     read_store(atomic, location, store, ACCESS_READ);
     if (store != location->newest) {
         spin_look_again();

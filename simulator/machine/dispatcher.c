@@ -15,15 +15,21 @@ static bool is_withheld(enum assumption assumption)
     return machine.settings.withheld & assumption;
 }
 
+static bool is_asked_for(const struct task *task)
+{
+    FOR_EACH_HOST_THREAD (thread)
+        if (waits_for_device(thread))
+            return true;
+    return device->prompts >= task->prompts_before + PROMPTS_NEEDED;
+}
+
 static bool may_start(const struct task *task)
 {
     if (task->parent)
         return !is_withheld(ASSUMES_CHILD_BESIDE_PARENT) ||
                (task->parent->state == TASK_ENDED && !device->running[1]);
-    bool is_asked_for = machine.host.state == THREAD_BLOCKED ||
-                        device->prompts >= task->prompts_before + PROMPTS_NEEDED;
     return (!is_withheld(ASSUMES_KERNELS_TOGETHER) || !device->running[0]) &&
-           (!is_withheld(ASSUMES_START_UNASKED) || is_asked_for);
+           (!is_withheld(ASSUMES_START_UNASKED) || is_asked_for(task));
 }
 
 static bool dispatch_some(void)

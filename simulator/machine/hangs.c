@@ -2,6 +2,7 @@
 
 #include "simulator/machine/dispatcher.h"
 #include "simulator/machine/findings.h"
+#include "simulator/machine/host_waits.h"
 #include "simulator/machine/memory.h"
 #include "simulator/machine/scheduler.h"
 #include "simulator/machine/sites.h"
@@ -40,7 +41,10 @@ static bool has_ended(uint32_t actor)
     for (const struct block *block = machine.device.resident; block; block = block->next)
         if (actor - block->threads->actor.id < block->size)
             return block->threads[actor - block->threads->actor.id].state == THREAD_DONE;
-    return actor != machine.host.actor.id || machine.host.wait == WAIT_EXIT;
+    FOR_EACH_HOST_THREAD (thread)
+        if (thread->actor.id == actor)
+            return thread->state == THREAD_DONE || thread->wait == WAIT_EXIT;
+    return true;
 }
 
 static void describe_poll(const struct thread *thread, struct waiters *waiters,
@@ -74,6 +78,15 @@ static void describe_barrier(const struct thread *thread, struct waiters *waiter
     }
 }
 
+static void describe_holder(const struct host_wait *wait, struct waiters *waiters)
+{
+    const struct holder holder = host_object_at(wait->object)->holder;
+    waiters->has_writer =
+        holder.exists && (waiters->wait == WAIT_LOCK || waiters->wait == WAIT_JOIN);
+    waiters->writer = party_at(holder.actor, holder.site);
+    waiters->writer_has_ended = has_ended(holder.actor);
+}
+
 // A thread that polls with a backoff counts at its poll, though it may be asleep.
 static void add_waiter(const struct thread *thread, enum thread_state state,
                        struct inquest *inquest)
@@ -81,11 +94,13 @@ static void add_waiter(const struct thread *thread, enum thread_state state,
     if (thread->state != state)
         return;
     const bool polls = state == THREAD_PARKED && thread->spin.polled[0].region;
-    const struct party party =
-        party_at(thread->actor.id, polls ? thread->spin.polled_site : site_of(thread));
+    const uint32_t site = is_host_thread(thread) ? thread->waits_at : site_of(thread);
+    const struct party party = party_at(thread->actor.id, polls ? thread->spin.polled_site : site);
     for (size_t i = 0; i < MOST_KINDS_OF_WAIT; i++) {
         struct waiters *waiters = &machine_report()->waiters[i];
-        if (waiters->count && memcmp(&waiters->example.site, &party.site, sizeof party.site) != 0)
+        // Those who wait for locks at one site may each wait for another.
+        if (waiters->count && (thread->wait == WAIT_LOCK ||
+                               memcmp(&waiters->example.site, &party.site, sizeof party.site) != 0))
             continue;
         if (waiters->count++ > 0)
             return;
@@ -96,6 +111,8 @@ static void add_waiter(const struct thread *thread, enum thread_state state,
             describe_poll(thread, waiters, &inquest->suspects[i]);
         else if (thread->wait == WAIT_BARRIER)
             describe_barrier(thread, waiters);
+        else if (host_wait_of(thread))
+            describe_holder(host_wait_of(thread), waiters);
         return;
     }
 }
@@ -105,7 +122,8 @@ static void add_waiters(enum thread_state state, struct inquest *inquest)
     for (const struct block *block = machine.device.resident; block; block = block->next)
         for (const struct thread *at = block->threads; at < block->threads + block->size; at++)
             add_waiter(at, state, inquest);
-    add_waiter(&machine.host, state, inquest);
+    FOR_EACH_HOST_THREAD (thread)
+        add_waiter(thread, state, inquest);
 }
 
 static struct inquest *record_hang(void)
@@ -194,6 +212,18 @@ static bool force_queued_tasks(void)
     return any;
 }
 
+static bool release_hosts(void)
+{
+    bool any = false;
+    FOR_EACH_HOST_THREAD (thread) {
+        if (waits_for_device(thread) && thread->wait != WAIT_EXIT) {
+            thread_wake(thread);
+            any = true;
+        }
+    }
+    return any;
+}
+
 void hang_investigate(void)
 {
     struct inquest *inquest = record_hang();
@@ -223,10 +253,7 @@ void hang_investigate(void)
             report->waiters[i].obstacle = OBSTACLE_NO_WRITER;
     if (force_queued_tasks())
         run_until_stall(OBSTACLE_QUEUED);
-    for (int i = 0; i < MOST_HOST_RELEASES && machine.host.state == THREAD_BLOCKED &&
-                    machine.host.wait != WAIT_EXIT;
-         i++) {
-        thread_wake(&machine.host);
+    for (int i = 0; i < MOST_HOST_RELEASES && release_hosts(); i++) {
         run_until_stall(OBSTACLE_HOST_WAITS);
         if (force_queued_tasks())
             run_until_stall(OBSTACLE_HOST_WAITS);

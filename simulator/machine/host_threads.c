@@ -7,6 +7,7 @@
 #include "simulator/machine/spinning.h"
 
 #include <string.h>
+#include <sys/single_threaded.h>
 
 static struct hosts *const hosts = &machine.hosts;
 
@@ -15,6 +16,13 @@ struct host_task {
     void (*function)(void *);
     void *argument;
 };
+
+// From now on, and not from the first real thread, libstdc++ must count references atomically.
+static void become_threaded(void)
+{
+    hosts->is_threaded = true;
+    __libc_single_threaded = false;
+}
 
 static struct host_thread *host_thread_of(struct thread *thread)
 {
@@ -76,6 +84,7 @@ struct host_thread *host_thread_start(void *(*start)(void *), void *argument, si
 {
     if (machine.device.actor_count == MOST_THREADS)
         CONCLUDE(FINDING_TOO_MANY_THREADS);
+    become_threaded();
     const uint32_t id = machine.device.actor_count++;
     MACHINE_APPEND(hosts->origins, hosts->started,
                    ((struct host_origin){id, site_of(machine.current)}));
@@ -85,6 +94,7 @@ struct host_thread *host_thread_start(void *(*start)(void *), void *argument, si
                (struct os_thread){.start = start, .argument = argument, .on_end = end_thread},
                stack_bytes);
     host->thread.rank = hosts->started;
+    host_object_at(&host->thread)->holder = (struct holder){true, id};
     return host;
 }
 
@@ -132,6 +142,7 @@ struct task *host_task_new(void (*function)(void *), void *argument, struct task
     struct host_task *task = MACHINE_NEW(struct host_task);
     *task = (struct host_task){
         {.dispatch = dispatch_callback, .is_callback = true}, function, argument};
+    become_threaded();
     task_open(&task->task, 1, origin);
     return &task->task;
 }

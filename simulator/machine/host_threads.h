@@ -25,8 +25,3 @@ struct host_thread *host_thread_find(pthread_t id);
 void *host_thread_join(struct host_thread *ended);
 // The process is exiting, which is the end of all the program's threads but the running one.
 void host_threads_stop(void);
-
-#define FOR_EACH_HOST_THREAD(each)                                                                 \
-    for (struct thread **each##_at = machine.hosts.threads, *(each) = NULL;                        \
-         each##_at < machine.hosts.threads + machine.hosts.count && ((each) = *each##_at);         \
-         each##_at++)

@@ -117,6 +117,11 @@ struct thread {
     void *outer_frame;           // of the simulator's call of that code
     void *front_end_state;
 
+    // On the host.
+    uint32_t waits_at;         // the site
+    struct region *stack;      // once another thread may reach it
+    size_t shared_stack_bytes; // from its top
+
     struct spin spin;
     struct rendezvous rendezvous;
     struct store *last_update; // until its next access
@@ -244,6 +249,17 @@ static inline struct extent position_in(struct extent extent, uint32_t index)
         return (struct extent){index};
     return (struct extent){index % extent.x, index / extent.x % extent.y,
                            index / extent.x / extent.y};
+}
+
+static inline bool is_host_thread(const struct thread *thread)
+{
+    return thread->actor.side == SIDE_HOST && thread->front_end;
+}
+
+// In a call of the runtime, or at the program's end.
+static inline bool waits_for_device(const struct thread *host)
+{
+    return host->state == THREAD_BLOCKED && host->wait >= WAIT_STREAM && host->wait <= WAIT_EXIT;
 }
 
 static inline uint32_t lane_of(const struct thread *thread)

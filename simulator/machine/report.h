@@ -96,6 +96,9 @@ enum wait {
     WAIT_LOCK,
     WAIT_CONDITION,
     WAIT_JOIN,
+    WAIT_SEMAPHORE,
+    WAIT_HOST_BARRIER,
+    WAIT_FUTEX,
 };
 
 // Why the value that a thread polls for does not come.
@@ -120,6 +123,7 @@ struct waiters {
     uint64_t value;
     enum obstacle obstacle;
     bool has_writer; // the one that is held up, or with OBSTACLE_NO_WRITER the last there was
+                     // For a lock it is the holder, and for a join the thread.
     bool writer_has_ended;
     struct party writer;
 };

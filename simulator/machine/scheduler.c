@@ -2,6 +2,7 @@
 
 #include "simulator/machine/budget.h"
 #include "simulator/machine/os_threads.h"
+#include "simulator/machine/sites.h"
 
 #include <sys/param.h>
 
@@ -13,7 +14,7 @@ enum {
     PRIORITY_STEP = 1024
 };
 // It is a stall once parked threads have woken this often, each and in all, and nothing changed.
-enum { VAIN_WAKES_EACH = 1100, VAIN_WAKES_IN_ALL = 100000 };
+enum { VAIN_WAKES_EACH = 1100, VAIN_WAKES_IN_ALL = 100000, MOST_LEAPS = 3 };
 
 static struct scheduler *const scheduler = &machine.scheduler;
 
@@ -112,6 +113,20 @@ void scheduler_wake_watchers(uint64_t watched)
         wake_parked(watched, 0);
 }
 
+// The others may only be waiting for a host thread to sleep out, or to give up a timed wait. A
+// watchdog's sleeps have no end, so this is tried only a few times.
+static bool leap_to_sleeper(void)
+{
+    uint64_t latest = 0;
+    FOR_EACH_HOST_THREAD (thread)
+        if (thread->state == THREAD_PARKED && thread->wait != WAIT_POLL)
+            latest = MAX(latest, thread->wake_at);
+    if (!machine.hosts.is_threaded || !latest || scheduler->leaps++ >= MOST_LEAPS)
+        return false;
+    scheduler->now_ns = MAX(scheduler->now_ns, latest);
+    return true;
+}
+
 static void pass_time(void)
 {
     if (++scheduler->now_ns >= scheduler->earliest_wake)
@@ -121,7 +136,8 @@ static void pass_time(void)
             scheduler->vain_wakes >
                 MAX(VAIN_WAKES_IN_ALL, (uint64_t)VAIN_WAKES_EACH * scheduler->parked_count)) {
             scheduler->vain_wakes = 0;
-            thread_wake(scheduler->on_stall);
+            if (!leap_to_sleeper())
+                thread_wake(scheduler->on_stall);
         } else {
             scheduler->now_ns = MAX(scheduler->now_ns, scheduler->earliest_wake);
             wake_parked(0, scheduler->now_ns);
@@ -219,10 +235,19 @@ static void thread_main(void)
     thread_exit();
 }
 
+static void begin_wait(enum thread_state state, enum wait wait)
+{
+    struct thread *thread = machine.current;
+    thread->state = state;
+    thread->wait = wait;
+    // Only a running thread's stack can be unwound.
+    if (is_host_thread(thread))
+        thread->waits_at = site_of(thread);
+}
+
 void thread_block(enum wait wait)
 {
-    machine.current->state = THREAD_BLOCKED;
-    machine.current->wait = wait;
+    begin_wait(THREAD_BLOCKED, wait);
     switch_away();
 }
 
@@ -231,12 +256,11 @@ void thread_park(uint64_t ns, uint64_t watched, enum wait wait)
     struct thread *thread = machine.current;
     // Rounded up, so that many threads wake in one batch. The host's sleeps stay nearly exact.
     uint64_t grain =
-        UINT64_C(1) << (63 -
-                        __builtin_clzll((wait == WAIT_SLEEP && !thread->block ? ns / 64 : ns) | 1));
+        UINT64_C(1) << (63 - __builtin_clzll(
+                                 (wait != WAIT_POLL && is_host_thread(thread) ? ns / 64 : ns) | 1));
     thread->wake_at = roundup(scheduler->now_ns + ns, grain);
     thread->watched = watched;
-    thread->state = THREAD_PARKED;
-    thread->wait = wait;
+    begin_wait(THREAD_PARKED, wait);
     thread->parked_place = scheduler->parked_count;
     MACHINE_APPEND(scheduler->parked, scheduler->parked_count, thread);
     scheduler->earliest_wake = MIN(scheduler->earliest_wake, thread->wake_at);

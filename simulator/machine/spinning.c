@@ -113,7 +113,7 @@ uint64_t spin_read_clock(void)
 void spin_progress(void)
 {
     struct spin *spin = &machine.current->spin;
-    machine.scheduler.vain_wakes = 0;
+    machine.scheduler.vain_wakes = machine.scheduler.leaps = 0;
     machine.current->group->progress++;
     if (spin->site)
         machine.sites.entries[spin->site - 1].passed_at = machine.steps;

@@ -36,6 +36,7 @@ struct scheduler {
     uint64_t earliest_wake;
     uint64_t watched;
     uint64_t vain_wakes;
+    uint32_t leaps;          // to the end of a long sleep, since anything changed
     uint64_t changed_at[64]; // in steps, by the hash of a subject
 };
 
@@ -92,6 +93,8 @@ struct hosts {
         uint32_t site;
     } * origins; // by rank, from 1
     uint32_t started;
+    bool is_threaded; // it has started a thread or enqueued a callback
+    uint32_t lockings;
     struct host_wait *waiting;
     void *objects; // a tree for tsearch
 };
@@ -116,6 +119,7 @@ struct machine {
     struct thread *current;
     struct thread host; // the one that runs main
     struct hosts hosts;
+    struct unseen_host *unseen_host; // NULL if the host's code has hooks
     // While it is false, and so outside any schedule, a front end's hooks let accesses through.
     bool program_runs;
     void (*on_next_entry)(void);
@@ -138,6 +142,11 @@ extern struct machine machine;
 #define MACHINE_APPEND(items, count, item)                                                         \
     ((items) = arena_grow(&machine.model.arena, items, count, sizeof(typeof(*(items))[1])),        \
      (items)[(count)++] = (item))
+
+#define FOR_EACH_HOST_THREAD(each)                                                                 \
+    for (struct thread **each##_at = machine.hosts.threads, *(each) = NULL;                        \
+         each##_at < machine.hosts.threads + machine.hosts.count && ((each) = *each##_at);         \
+         each##_at++)
 
 static inline void *machine_take(size_t bytes)
 {

@@ -20,7 +20,7 @@
     __attribute__((cleanup(machine_leave))) const bool from_program =                              \
         machine.program_runs && machine_enter();                                                   \
     const bool is_checked =                                                                        \
-        from_program && source_span((access).address, (access).bytes, &(atomic).span)
+        from_program && source_atomic_span((access).address, (access).bytes, &(atomic).span)
 
 uint64_t sim_load(struct sim_atomic access)
 {
@@ -140,12 +140,6 @@ void sim_trap(const char *cause)
 {
     SIM_ENTRY;
     CONCLUDE(FINDING_TRAP, .text = cause);
-}
-
-void sim_refuse(const char *feature)
-{
-    SIM_ENTRY;
-    CONCLUDE(FINDING_UNSUPPORTED, .text = feature);
 }
 
 void *sim_keep(size_t bytes)

@@ -1,11 +1,12 @@
-#include "simulator/source/executable.h"
-
+// Reads the variables and the launch bounds from the program's own symbols.
+#include "simulator/host/program.h"
 #include "simulator/source/include/sim/abi.h"
 
 #include <elf.h>
 #include <err.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@ extern char data_start[];
 struct symbol_table {
     const Elf64_Sym *symbols;
     size_t count;
+    const char *names;
 };
 
 static struct symbol_table map_symbols(void)
@@ -36,7 +38,8 @@ static struct symbol_table map_symbols(void)
     for (const Elf64_Shdr *at = sections; at < sections + header->e_shnum; at++)
         if (at->sh_type == SHT_SYMTAB)
             return (struct symbol_table){(const Elf64_Sym *)(image + at->sh_offset),
-                                         at->sh_size / sizeof(Elf64_Sym)};
+                                         at->sh_size / sizeof(Elf64_Sym),
+                                         image + sections[at->sh_link].sh_offset};
     errx(EXIT_FAILURE, "the simulator needs its program's symbols, which have been stripped");
 }
 
@@ -123,7 +126,9 @@ struct executable executable_read(bool is_whole_program)
     const bool knows_sides = add_declared(&executable.variables) && is_whole_program;
     for (const Elf64_Sym *symbol = table.symbols; symbol < table.symbols + table.count; symbol++) {
         const int type = symbol->st_size ? ELF64_ST_TYPE(symbol->st_info) : STT_NOTYPE;
-        if (type == STT_OBJECT && symbol->st_value >= (uintptr_t)data_start)
+        // A version marks a library's variable, such as std::cout, which the library looks after.
+        if (type == STT_OBJECT && symbol->st_value >= (uintptr_t)data_start &&
+            !strchr(table.names + symbol->st_name, '@'))
             add_variable(&executable.variables, symbol->st_value, symbol->st_size, SPACE_EITHER)
                 ->is_symbol = !knows_sides;
         else if (type == STT_TLS)

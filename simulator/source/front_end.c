@@ -1,5 +1,8 @@
 #include "simulator/source/front_end.h"
 
+#include "simulator/host/call_stacks.h"
+#include "simulator/host/pageable.h"
+#include "simulator/host/program.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
 #include "simulator/machine/schedule.h"
@@ -10,41 +13,6 @@ extern char __executable_start[], data_start[], end[]; // NOLINT(bugprone-reserv
 extern void *__libc_stack_end;                         // NOLINT(bugprone-reserved-identifier)
 
 struct extent threadIdx, blockIdx, blockDim, gridDim;
-
-enum { MOST_FRAMES = sizeof(struct site) / sizeof(uint32_t) };
-
-// A frame record is the caller's record and then the return address, on both architectures.
-static void *const *caller_of(const struct thread *thread, void *const *frame)
-{
-    void *const *caller = frame[0];
-    return caller > frame && caller < (void *const *)thread->outer_frame ? caller : NULL;
-}
-
-// The program is linked at a fixed low address. Calls from shared libraries count as 0.
-static uint32_t call_in(void *const *frame)
-{
-    return (char *)frame[1] < data_start ? (uint32_t)(uintptr_t)frame[1] : 0;
-}
-
-static void trace(const struct thread *thread, struct site *site)
-{
-    size_t depth = 0;
-    for (void *const *frame = thread->entry_frame; frame && depth < MOST_FRAMES;
-         frame = caller_of(thread, frame))
-        depth += (site->frames[depth] = call_in(frame)) != 0;
-}
-
-static uint64_t fingerprint(const struct thread *thread)
-{
-    uint64_t hash = 0;
-    size_t depth = 0;
-    for (void *const *frame = thread->entry_frame; frame && depth < MOST_FRAMES;
-         frame = caller_of(thread, frame)) {
-        hash = (hash ^ hash >> 29 ^ call_in(frame)) * 0x9e3779b97f4a7c15U;
-        depth += call_in(frame) != 0;
-    }
-    return hash;
-}
 
 static void resume(const struct thread *thread)
 {
@@ -58,12 +26,14 @@ static void resume(const struct thread *thread)
     threadIdx = position_in(blockDim, thread->rank);
 }
 
-const struct front_end source_front_end = {trace, fingerprint, resume, shared_end_block};
+const struct front_end source_front_end = {call_stack_trace, call_stack_fingerprint, resume,
+                                           shared_end_block};
 
-void source_begin(struct schedule *schedule, const struct executable *executable)
+void program_begin(struct schedule *schedule, const struct executable *executable)
 {
     schedule_begin(schedule, &source_front_end, __libc_stack_end, executable->variables);
     machine.host.outer_frame = __libc_stack_end;
+    call_stacks_begin();
     shared_begin(executable->shared_variables);
     for (size_t i = 0; i < executable->bound_count; i++)
         kernel_named(executable->bounds[i].kernel)->most_threads =
@@ -84,7 +54,13 @@ static void check_not_passed_by_host(struct span span)
                      .address = span.address, .numbers = {span.bytes});
 }
 
-bool source_span(const volatile void *address, size_t bytes, struct span *span)
+static bool is_hosts_own(const struct region *region)
+{
+    return region ? region->space == SPACE_EITHER && !region->is_symbol
+                  : machine.hosts.is_threaded || machine.memory.registered.count;
+}
+
+static bool find_span(const volatile void *address, size_t bytes, bool is_atomic, struct span *span)
 {
     const uintptr_t at = (uintptr_t)address;
     const struct thread *thread = machine.current;
@@ -104,5 +80,17 @@ bool source_span(const volatile void *address, size_t bytes, struct span *span)
     if (span->region && thread->block && span->region->space == SPACE_EITHER &&
         !span->region->is_symbol)
         check_not_passed_by_host(*span);
+    if (!thread->block && is_hosts_own(span->region))
+        span->region = pageable_region(span->region, at, is_atomic);
     return span->region || at < (uintptr_t)__executable_start || at >= (uintptr_t)end;
+}
+
+bool source_span(const volatile void *address, size_t bytes, struct span *span)
+{
+    return find_span(address, bytes, false, span);
+}
+
+bool source_atomic_span(const volatile void *address, size_t bytes, struct span *span)
+{
+    return find_span(address, bytes, true, span);
 }

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "simulator/machine/accesses.h"
-#include "simulator/source/executable.h"
 
 extern const struct front_end source_front_end;
 // The program sees these as constants.
 extern struct extent threadIdx, blockIdx, blockDim, gridDim;
 
-// Starts a schedule in this process, with the caller as the host thread.
-void source_begin(struct schedule *schedule, const struct executable *executable);
 // False for memory that needs no checking: the thread's own stack, constants, kernel arguments.
 bool source_span(const volatile void *address, size_t bytes, struct span *span);
+// The same for an atomic or volatile access.
+bool source_atomic_span(const volatile void *address, size_t bytes, struct span *span);

@@ -1,5 +1,6 @@
 // The program is compiled with -fsanitize=thread but linked with these in place of its runtime, so
 // the simulator sees every access.
+#include "simulator/host/pageable.h"
 #include "simulator/machine/atomics.h"
 #include "simulator/machine/entry.h"
 #include "simulator/machine/memory.h"
@@ -16,18 +17,27 @@ static inline bool is_part_of(const struct extent *built_in, const char *address
     return (uintptr_t)address - (uintptr_t)built_in < sizeof *built_in;
 }
 
+static inline bool is_in_own_stack(const char *address, size_t shared_bytes)
+{
+    return address < machine.current->fiber.stack_top - shared_bytes &&
+           address >= (char *)__builtin_frame_address(0);
+}
+
 // Unoptimized code mostly touches its own stack, and the host its own heap.
-static inline bool is_unchecked(const volatile void *address)
+static inline bool is_unchecked(const volatile void *address, bool is_volatile)
 {
     const char *at = (const char *)address;
     const struct thread *thread = machine.current;
-    if (!machine.program_runs ||
-        (at < thread->fiber.stack_top && at >= (char *)__builtin_frame_address(0)))
+    if (!machine.program_runs)
         return true;
     if (thread->block)
-        return arena_holds(&machine.model.arena, (uintptr_t)at) || is_part_of(&blockDim, at) ||
-               is_part_of(&gridDim, at);
-    return at >= end && !memory_in_heap((uintptr_t)at) && !machine.memory.registered.count;
+        return is_in_own_stack(at, 0) || arena_holds(&machine.model.arena, (uintptr_t)at) ||
+               is_part_of(&blockDim, at) || is_part_of(&gridDim, at);
+    const bool is_alone = !machine.hosts.is_threaded && !machine.memory.registered.count;
+    if (is_alone && at >= end)
+        return !memory_in_heap((uintptr_t)at);
+    return !is_volatile && !machine.on_next_entry &&
+           (is_in_own_stack(at, thread->shared_stack_bytes) || pageable_is_skipped((uintptr_t)at));
 }
 
 static void scalar_access(struct span span, enum access_kind kind)
@@ -75,11 +85,12 @@ static void volatile_access(struct span span, enum access_kind kind)
 #define HOOK(name, bytes, access, kind, ...)                                                       \
     void __tsan_##name(const void *address, ##__VA_ARGS__)                                         \
     {                                                                                              \
-        if (is_unchecked(address))                                                                 \
+        const bool is_volatile = access == volatile_access;                                        \
+        if (is_unchecked(address, is_volatile))                                                    \
             return;                                                                                \
         SIM_ENTRY;                                                                                 \
         struct span span;                                                                          \
-        if (source_span(address, bytes, &span))                                                    \
+        if ((is_volatile ? source_atomic_span : source_span)(address, bytes, &span))               \
             access(span, kind);                                                                    \
     }
 
@@ -118,7 +129,7 @@ struct type_check {
 
 void __ubsan_handle_type_mismatch_v1(const struct type_check *check, const void *address)
 {
-    if (is_unchecked(address) || !machine.current->block || check->use > 1)
+    if (is_unchecked(address, false) || !machine.current->block || check->use > 1)
         return;
     SIM_ENTRY;
     struct span span;

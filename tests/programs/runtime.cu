@@ -212,7 +212,6 @@ int main(int, char **argv)
              increment<<<1, 1>>>(heap.get());
          }},
         {"host-on-device", [] { *word = 1; }},
-        {"thread", [] { std::thread([] {}).join(); }},
         {"huge", [] { raise_flag<<<1 << 20, 256>>>(); }},
     };
     situations.at(argv[1])();

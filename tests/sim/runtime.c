@@ -37,7 +37,6 @@ TEST(each_situation_gets_its_verdict)
             {"freed", "error:", "it has been freed"},
             {"pageable", "error:", "not device, mapped or managed"},
             {"host-on-device", "error:", "the host cannot touch"},
-            {"thread", "skipped:", "a second host thread"},
             {"huge", "inconclusive:", "Shrink it"},
             {0}});
 }
