@@ -139,3 +139,8 @@ bool write_file(const char *folder, const char *name, const void *content, size_
     fwrite(content, 1, bytes, output.file);
     return replacement_commit(&output);
 }
+
+bool write_text_file(const char *folder, const char *name, const char *text)
+{
+    return write_file(folder, name, text, strlen(text));
+}

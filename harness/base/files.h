@@ -31,3 +31,4 @@ struct replacement {
 bool replacement_open(struct replacement *replacement, const char *folder, const char *name);
 bool replacement_commit(struct replacement *replacement);
 bool write_file(const char *folder, const char *name, const void *content, size_t bytes);
+bool write_text_file(const char *folder, const char *name, const char *text);

@@ -80,7 +80,8 @@ enum option_key {
 extern const char *const front_end_names[];
 
 #define USER_CODE_OPTIONS                                                                          \
-    OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY
+    OPTION_WORKLOAD, OPTION_STRATEGY, OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY,               \
+        OPTION_FRONT_END
 
 struct command {
     const char *name;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/members.h"
 #include "base/process.h"
+#include "compile/for_simulator.h"
 #include "compile/user_worker.h"
 
 #include <fnmatch.h>
@@ -17,17 +18,23 @@ struct user_code {
     struct backend *backend;
     const struct options *options;
     char *prologue;
+    char *workload; // the line that includes it, or NULL
+    enum front_end_kind front_end;
 };
 
-static bool append_include(char **text, const char *directive, const char *path)
+// The line that includes a user's file, or NULL.
+static char *inclusion_of(const char *path)
 {
+    AUTO_FREE char *text = read_text(path, MOST_SOURCE_BYTES);
+    if (!text)
+        return NULL;
     AUTO_FREE char *absolute = realpath(path, NULL);
-    if (!absolute || strpbrk(absolute, "\"\\\n\r"))
-        return complain("%s cannot be compiled: it must be a file whose path has no quote, "
-                        "backslash or line break",
-                        path);
-    text_append(text, "", "%s \"%s\"\n", directive, absolute);
-    return true;
+    if (absolute && !strpbrk(absolute, "\"\\\n\r"))
+        return text_format("#include \"%s\"", absolute);
+    complain("%s cannot be compiled: it must be a file whose path has no quote, backslash or line "
+             "break",
+             path);
+    return NULL;
 }
 
 static bool takes_workloads(const char *scenario)
@@ -62,6 +69,9 @@ static enum exit_code add_worker(const struct user_code *code, struct worker_rec
 {
     struct backend *backend = code->backend;
     recipe.flags = code->options->compiler_flags;
+    recipe.prologue = code->prologue;
+    recipe.workload = code->workload;
+    recipe.front_end = code->front_end;
     recipe.simulated = backend->simulated;
     recipe.sm = backend->device ? (int)member_integer(backend->device, "sm") : OLDEST_COMMON_SM;
     AUTO_FREE char *program = NULL;
@@ -94,7 +104,6 @@ static enum exit_code rebuild_ours(const struct user_code *code,
     enum exit_code result = EXIT_ALL_WELL;
     for (struct worker_recipe *recipe = recipes; recipe < recipes + MOST_WORKERS; recipe++) {
         recipe->title = workload;
-        recipe->prologue = code->prologue;
         recipe->files = (struct words){&workload, 1};
         if (recipe->sources.count && result == EXIT_ALL_WELL)
             result = add_worker(code, *recipe, NULL);
@@ -108,9 +117,8 @@ static enum exit_code add_workload(struct user_code *code)
     const struct options *options = code->options;
     const struct scenario_entry *scenario =
         scenario_for_workload(&code->backend->catalog, options->operands);
-    AUTO_FREE char *text = scenario ? read_text(options->workload, MOST_SOURCE_BYTES) : NULL;
-    if (!text ||
-        !append_include(&code->prologue, "#define GPUSYNC_USER_WORKLOAD", options->workload))
+    code->workload = scenario ? inclusion_of(options->workload) : NULL;
+    if (!code->workload)
         return EXIT_BAD_INPUT;
     text_append(&code->prologue, "", "#include \"%s/user_workload.cuh\"\n", scenario->name);
     bool with_controls = options->controls;
@@ -136,15 +144,15 @@ static bool has_new_names(const struct catalog *catalog, size_t worker, const ch
 
 static enum exit_code add_strategy(const struct user_code *code, const char *path)
 {
-    AUTO_FREE char *prologue = text_format("%s", code->prologue);
-    AUTO_FREE char *text = read_text(path, MOST_SOURCE_BYTES);
-    if (!text || !append_include(&prologue, "#include", path))
+    AUTO_FREE char *inclusion = inclusion_of(path);
+    AUTO_FREE char *text = inclusion ? read_text(path, MOST_SOURCE_BYTES) : NULL;
+    if (!text)
         return EXIT_BAD_INPUT;
     const char *files[] = {path, code->options->workload};
     enum exit_code result = add_worker(
         code,
         (struct worker_recipe){.title = path,
-                               .prologue = prologue,
+                               .strategy = inclusion,
                                .files = {files, files[1] ? 2 : 1},
                                .launches_from_device = strstr(text, "FEATURE_DYNAMIC_PARALLELISM")},
         publishable_path(path));
@@ -178,19 +186,30 @@ static bool include_users(const struct catalog *catalog, size_t first_worker,
 enum exit_code select_with_user_code(struct backend *backend, const struct options *options,
                                      enum controls controls, struct selection *selection)
 {
-    if (options->compiler_flags.count && !options->workload && !options->strategies.count) {
+    const bool has_user_code = options->workload || options->strategies.count;
+    if (options->compiler_flags.count && !has_user_code) {
         complain("-D and -I are for the code that --workload or --strategy names, and so is -l");
+        return EXIT_BAD_INPUT;
+    }
+    if (options->front_end == FRONT_END_PTX && !(has_user_code && backend->simulated)) {
+        complain("--front-end ptx is for the code that --workload or --strategy names, on "
+                 "--backend sim");
         return EXIT_BAD_INPUT;
     }
     catch_interrupts();
     struct user_code code = {
         backend, options,
         text_format("%s", backend->shaken ? "#include \"common/perturb.cuh\"\n" : "")};
+    if (has_user_code && backend->simulated) {
+        code.front_end = front_end_resolve(options->front_end);
+        backend->front_end = front_end_names[code.front_end];
+    }
     enum exit_code result = options->workload ? add_workload(&code) : EXIT_ALL_WELL;
     size_t first_user_worker = backend->worker_count;
     for (size_t i = 0; i < options->strategies.count && result == EXIT_ALL_WELL; i++)
         result = add_strategy(&code, options->strategies.items[i]);
     free(code.prologue);
+    free(code.workload);
     if (result != EXIT_ALL_WELL)
         return result;
     return select_strategies(&backend->catalog, options->operands, controls, selection) &&

@@ -97,7 +97,10 @@ static bool note_input(const struct cache_entry *entry, json_t *inputs, const ch
         return false;
     double seconds_since = (double)(status.st_mtim.tv_sec - entry->opened.tv_sec) +
                            (double)(status.st_mtim.tv_nsec - entry->opened.tv_nsec) * 1e-9;
-    bool is_generated = !strchr(path, '/');
+    AUTO_FREE char *whole = text_format("%s/%s", *path == '/' ? "" : entry->folder, path);
+    AUTO_FREE char *real = realpath(whole, NULL);
+    AUTO_FREE char *folder = realpath(entry->folder, NULL);
+    bool is_generated = real && folder && strncmp(real, folder, strlen(folder)) == 0;
     bool saved_meanwhile = seconds_since > 0 && status.st_mtim.tv_sec <= time(NULL);
     return (is_generated || !saved_meanwhile) &&
            json_object_set_new(inputs, path, json_string(digest)) == 0;
@@ -117,7 +120,7 @@ void cache_remember(const struct cache_entry *entry, const char *rule_name, cons
         known = note_input(entry, inputs, *more);
     AUTO_FREE char *text = json_dumps(inputs, JSON_INDENT(1));
     if (known)
-        write_file(entry->folder, MANIFEST, text, strlen(text));
+        write_text_file(entry->folder, MANIFEST, text);
 }
 
 void cache_close(struct cache_entry *entry)

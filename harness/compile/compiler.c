@@ -25,15 +25,6 @@ char *path_as_operand(const char *path)
     return text_format("%s%s", strchr("-@", *path) ? "./" : "", path);
 }
 
-void append_definition(char **text, const char *definition)
-{
-    int name = (int)strcspn(definition, "=");
-    AUTO_FREE char *line = text_format("#define %.*s %s", name, definition,
-                                       definition[name] ? definition + name + 1 : "1");
-    text_flatten(line);
-    text_append(text, "", "%s\n", line);
-}
-
 enum build_outcome compiler_run(struct compiler *compiler, const char *const *arguments,
                                 struct words more)
 {

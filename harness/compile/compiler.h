@@ -26,8 +26,6 @@ struct compiler host_compiler(const char *folder);
 const char *nvcc_path(void);
 // The path, such that a compiler cannot take it for an option. The caller frees it.
 char *path_as_operand(const char *path);
-// Appends the #define that -D makes of NAME or NAME=VALUE.
-void append_definition(char **text, const char *definition);
 
 // `arguments` end in NULL. If it rejects the code, its messages have been shown.
 enum build_outcome compiler_run(struct compiler *compiler, const char *const *arguments,

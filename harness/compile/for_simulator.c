@@ -124,6 +124,10 @@ enum build_outcome build_for_simulator(struct simulator_build build)
     if (!build.standard)
         build.standard = "c++20";
     AUTO_FREE char *base = realpath(build.is_worker ? build.folder : ".", NULL);
+    AUTO_FREE char *folder = realpath(build.folder, NULL);
+    AUTO_FREE char *home = realpath(build.home, NULL);
+    build.folder = folder;
+    build.home = home;
     struct units units = {0};
     list_units(&units, &build, base);
     enum build_outcome outcome = compile_all(&units);

@@ -4,6 +4,8 @@
 
 #include "base/files.h"
 #include "compile/cache.h"
+#include "compile/embedded_ptx.h"
+#include "compile/macros.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,72 +44,81 @@ static void append_flag(char **flags, const char *option, const char *value)
         text_append(flags, "", strchr(" \t\n\r\f\v'\"\\", *value) ? "\\%c" : "%c", *value);
 }
 
+// Findings name files as they were typed. Of these OLD=NEW, the last that fits a path counts.
+static struct words name_maps(const struct unit *unit)
+{
+    const struct words flags = unit->build->flags;
+    struct words maps = {0};
+    for (size_t i = 0; i < flags.count; i++)
+        if (flags.items[i][1] == 'f')
+            words_add(&maps, text_format("%s", strchr(flags.items[i], '=') + 1));
+    words_add(&maps, text_format("%s/=", unit->base));
+    words_add(&maps, text_format("%s/source/=", unit->build->home));
+    return maps;
+}
+
+static char *hooks_path(const struct unit *unit)
+{
+    return text_format("%s/source/simulator/source/gcc.flags", unit->build->home);
+}
+
 static char *host_flags(const struct unit *unit)
 {
-    const struct simulator_build *build = unit->build;
-    AUTO_FREE char *hooks = text_format("%s/source/simulator/source/gcc.flags", build->home);
-    AUTO_FREE char *primitives = text_format("%s/source/include", build->home);
-    AUTO_FREE char *relative_names = text_format("%s/=", unit->base);
-    AUTO_FREE char *our_names = text_format("%s/source/=", build->home);
-    char *flags = text_format("-include definitions.h -w");
+    const struct words given = unit->build->flags;
+    AUTO_FREE char *hooks = hooks_path(unit);
+    AUTO_FREE char *primitives = text_format("%s/source/include", unit->build->home);
+    char *flags = text_format("-w -DGPUSYNC_SIMULATOR");
     append_flag(&flags, "@", hooks);
     if (unit->language != LANGUAGE_C)
         append_flag(&flags, "-fno-elide-constructors", "");
-    for (const char **flag = build->flags.items; flag < build->flags.items + build->flags.count;
-         flag++) {
-        AUTO_FREE char *folder = absolute(unit, *flag + 2);
-        if ((*flag)[1] == 'I')
+    for (size_t i = 0; i < given.count; i++) {
+        AUTO_FREE char *folder = absolute(unit, given.items[i] + 2);
+        if (given.items[i][1] == 'I')
             append_flag(&flags, "-I", folder);
-        else if ((*flag)[1] == 'f')
-            append_flag(&flags, "", *flag);
     }
     append_flag(&flags, "-I", primitives);
-    append_flag(&flags, "-ffile-prefix-map=", relative_names);
-    append_flag(&flags, "-ffile-prefix-map=", our_names);
+    const struct words maps = name_maps(unit);
+    for (size_t i = 0; i < maps.count; i++)
+        append_flag(&flags, "-ffile-prefix-map=", maps.items[i]);
+    words_free(maps);
     return flags;
 }
 
 // The host compiler's last pass reads text that is already expanded, and does not define __NVCC__.
-static char *definitions(const struct simulator_build *build)
+static char *definitions(const struct unit *unit)
 {
     char *text = text_format("#ifdef __NVCC__\n");
-    for (size_t i = 0; i < build->flags.count; i++)
-        if (build->flags.items[i][1] == 'D')
-            append_definition(&text, build->flags.items[i] + 2);
+    append_definitions(&text, unit->build->flags, EVERY_MACRO);
     text_append(&text, "", "#endif\n");
     return text;
 }
 
-static bool write_text(const char *folder, const char *name, const char *text)
+static char *inclusion(const struct unit *unit)
 {
-    return write_file(folder, name, text, strlen(text));
+    AUTO_FREE char *source = absolute(unit, unit->source);
+    return text_format(strchr(source, '"') ? "#include <%s>\n" : "#include \"%s\"\n", source);
 }
 
-// Whether the object's PTX calls a function that is neither its own nor the device runtime's.
-static bool calls_another_file(const char *object, size_t bytes)
+static bool write_inputs(const struct unit *unit, const char *folder)
 {
-    static const char declaration[] = "\n.extern .func";
-    static const char *const built_in[] = {"__", "cuda", "vprintf\n", "malloc\n", "free\n"};
-    for (const char *at = object;
-         (at = memmem(at, bytes - (size_t)(at - object), declaration, strlen(declaration)));) {
-        at += strlen(declaration);
-        at += strspn(at, " ");
-        if (*at == '(')
-            at += strcspn(at, ")");
-        at += strspn(at, ") ");
-        bool is_built_in = false;
-        for (size_t i = 0; i < COUNT_OF(built_in); i++)
-            is_built_in |= strncmp(at, built_in[i], strlen(built_in[i])) == 0;
-        if (!is_built_in)
-            return true;
-    }
-    return false;
+    AUTO_FREE char *text = inclusion(unit);
+    AUTO_FREE char *macros = definitions(unit);
+    AUTO_FREE char *flags = host_flags(unit);
+    AUTO_FREE char *macros_path = text_format("%s/definitions.h", folder);
+    append_flag(&flags, "-include ", macros_path);
+    return write_text_file(folder, unit_names[unit->language], text) &&
+           write_text_file(folder, "definitions.h", macros) &&
+           write_text_file(folder, "host.flags", flags);
 }
 
 // Code that compiles only with -rdc leaves an empty object, so that the cache remembers that too.
-static enum build_outcome run_nvcc(const struct unit *unit, const char *folder,
-                                   struct words options)
+static enum build_outcome run_nvcc(const struct unit *unit, const char *folder)
 {
+    if (!write_inputs(unit, folder))
+        return BUILD_IMPOSSIBLE;
+    AUTO_FREE char *standard = text_format("-std=%s", unit->build->standard);
+    const char *more[] = {unit_names[unit->language], unit->build->is_relocatable ? "-dc" : "-c",
+                          standard};
     struct compiler nvcc = {nvcc_path(), .folder = folder, .runs_in = folder, .is_quiet = true};
     enum build_outcome outcome =
         compiler_run(&nvcc,
@@ -115,11 +126,11 @@ static enum build_outcome run_nvcc(const struct unit *unit, const char *folder,
                                       "-Xfatbin=-compress=false", "--extended-lambda",
                                       "--expt-relaxed-constexpr", "-Xcompiler=@host.flags", "-MMD",
                                       "-MF", "program.d", "-o", "unit.o", NULL},
-                     options);
+                     (struct words){more, COUNT_OF(more) - (unit->language == LANGUAGE_C)});
     AUTO_FREE char *log = nvcc.log;
     if (outcome != BUILD_IMPOSSIBLE && !unit->build->is_relocatable &&
         (strstr(log, "separate compilation") || strstr(log, "treated as a static definition")))
-        return write_text(folder, "unit.o", "") ? BUILT : BUILD_IMPOSSIBLE;
+        return write_text_file(folder, "unit.o", "") ? BUILT : BUILD_IMPOSSIBLE;
     if (outcome == BUILD_REJECTED)
         fputs(log, stderr);
     return outcome;
@@ -130,53 +141,40 @@ static enum build_outcome fetch_object(struct unit *unit, const char *folder)
     AUTO_FREE char *path = text_format("%s/unit.o", folder);
     size_t bytes = 0;
     AUTO_FREE char *object = read_file(path, MOST_OBJECT_BYTES, &bytes);
-    if (!object || !write_file(unit->folder, "unit.o", object, bytes))
+    if (!object)
         return BUILD_IMPOSSIBLE;
-    unit->needs_relocation = bytes == 0 || calls_another_file(object, bytes);
-    return BUILT;
+    unit->needs_relocation = bytes == 0 || ptx_calls_another_file(object, bytes);
+    const struct words maps = name_maps(unit);
+    ptx_map_file_names(object, bytes, maps);
+    words_free(maps);
+    return write_file(unit->folder, "unit.o", object, bytes) ? BUILT : BUILD_IMPOSSIBLE;
 }
 
-static void append_environment(char **recipe)
+// All that decides the object, but for the contents of files.
+static char *recipe_of(const struct unit *unit, const char *toolkit)
 {
     static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN",
                                             "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    AUTO_FREE char *text = inclusion(unit);
+    AUTO_FREE char *macros = definitions(unit);
+    AUTO_FREE char *flags = host_flags(unit);
+    char *recipe =
+        text_format(GPUSYNC_VERSION " %s %s %d %d %s\n%s%s%s", nvcc_path(), toolkit, unit->language,
+                    unit->build->is_relocatable, unit->build->standard, text, macros, flags);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        text_append(recipe, "\n", "%s", getenv(variables[i]) ? getenv(variables[i]) : "");
+        text_append(&recipe, "\n", "%s", getenv(variables[i]) ? getenv(variables[i]) : "");
+    return recipe;
 }
 
-enum build_outcome compile_to_ptx(struct unit *unit)
+static enum build_outcome compile_through_cache(struct unit *unit, const char *toolkit)
 {
-    const struct simulator_build *build = unit->build;
-    AUTO_FREE char *recipe = toolkit_version();
-    if (!recipe) {
-        complain("the PTX front end needs nvcc from CUDA %d or later, and %s is not that; name one "
-                 "in NVCC, or use --front-end source",
-                 OLDEST_TOOLKIT, nvcc_path());
-        return BUILD_IMPOSSIBLE;
-    }
-    AUTO_FREE char *source = absolute(unit, unit->source);
-    AUTO_FREE char *text =
-        text_format(strchr(source, '"') ? "#include <%s>\n" : "#include \"%s\"\n", source);
-    AUTO_FREE char *flags = host_flags(unit);
-    AUTO_FREE char *macros = definitions(build);
-    AUTO_FREE char *standard = text_format("-std=%s", build->standard);
-    const char *name = unit_names[unit->language];
-    const char *options[] = {name, build->is_relocatable ? "-dc" : "-c", standard};
-    text_append(&recipe, "\n", GPUSYNC_VERSION " %s %s %s %s\n%s%s%s", nvcc_path(), name,
-                options[1], standard, text, macros, flags);
-    append_environment(&recipe);
-
+    AUTO_FREE char *recipe = recipe_of(unit, toolkit);
+    AUTO_FREE char *hooks = hooks_path(unit);
     struct cache_entry entry = {.lock = -1};
-    enum build_outcome outcome =
-        cache_open(&entry, recipe, unit->folder) ? BUILT : BUILD_IMPOSSIBLE;
-    if (outcome == BUILT && !cache_is_fresh(&entry)) {
-        AUTO_FREE char *hooks = text_format("%s/source/simulator/source/gcc.flags", build->home);
-        outcome = write_text(entry.folder, name, text) &&
-                          write_text(entry.folder, "host.flags", flags) &&
-                          write_text(entry.folder, "definitions.h", macros)
-                      ? run_nvcc(unit, entry.folder,
-                                 (struct words){options, unit->language == LANGUAGE_C ? 2 : 3})
-                      : BUILD_IMPOSSIBLE;
+    cache_open(&entry, recipe, unit->folder);
+    enum build_outcome outcome = BUILT;
+    if (!cache_is_fresh(&entry)) {
+        outcome = run_nvcc(unit, entry.folder);
         if (outcome == BUILT)
             cache_remember(&entry, "program.d", (const char *[]){"unit.o", hooks, NULL});
     }
@@ -184,4 +182,19 @@ enum build_outcome compile_to_ptx(struct unit *unit)
         outcome = fetch_object(unit, entry.folder);
     cache_close(&entry);
     return outcome;
+}
+
+enum build_outcome compile_to_ptx(struct unit *unit)
+{
+    AUTO_FREE char *toolkit = toolkit_version();
+    if (!toolkit) {
+        complain("the PTX front end needs nvcc from CUDA %d or later, and %s is not that; name one "
+                 "in NVCC, or use --front-end source",
+                 OLDEST_TOOLKIT, nvcc_path());
+        return BUILD_IMPOSSIBLE;
+    }
+    if (!unit->build->is_worker)
+        return compile_through_cache(unit, toolkit);
+    const enum build_outcome outcome = run_nvcc(unit, unit->folder); // it is cached as a whole
+    return outcome == BUILT ? fetch_object(unit, unit->folder) : outcome;
 }

@@ -84,12 +84,12 @@ static bool is_inline_ptx(const struct token *token)
     return !token_is(token + 1, "\"\"");
 }
 
-bool rewrite_cuda(const char *source, FILE *out)
+char *rewrite_cuda(const char *source, FILE *out)
 {
     struct tokens tokens = tokens_of(source);
     struct device_variables variables = rewrite_qualifiers(&tokens);
-    bool supported = true;
-    for (struct token *at = tokens.items; at < tokens.items + tokens.count && supported; at++) {
+    char *unsupported = NULL;
+    for (struct token *at = tokens.items; at < tokens.items + tokens.count && !unsupported; at++) {
         rewrite_call(at);
         if (is_triple(at, "<") && !token_is(at - 1, "operator"))
             rewrite_launch(at, &variables);
@@ -100,10 +100,10 @@ bool rewrite_cuda(const char *source, FILE *out)
         else if (token_is(at, "__noinline__") && !at->in_system_header && !token_is(at - 1, "("))
             tokens_drop(at, at); // not by a macro: the C++ library has an attribute of that name
         else if (is_inline_ptx(at))
-            supported = complain("%.*s:%ld: the simulator does not support inline PTX",
-                                 (int)strcspn(at->file, "\""), at->file, at->line);
+            unsupported = text_format("inline PTX, at %.*s:%ld", (int)strcspn(at->file, "\""),
+                                      at->file, at->line);
     }
     free(variables.names);
     tokens_write(&tokens, out);
-    return supported;
+    return unsupported;
 }

@@ -2,49 +2,12 @@
 
 #include "base/base.h"
 #include "base/files.h"
+#include "compile/macros.h"
+#include "compile/missing_features.h"
 #include "compile/rewrite.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define NAME "[A-Za-z0-9_]+"
-#define CUDA_NAME                                                                                  \
-    "((cuda|cu[A-Z]|CU|__|atomic[A-Z]|tex[123t]|surf[123a]|nvcuda|half|make_)[A-Za-z0-9_]*)"
-
-// The name from CUDA that the compiler missed in its first error, in gcc's words or in clang's.
-static char *missing_feature(const char *log)
-{
-    static const struct {
-        const char *pattern;
-        size_t group;
-    } forms[] = {
-        {"^error: '?((cu(da|[a-z]+[._/])|thrust/|cooperative_groups/|mma\\.|nv)[^:' ]*)(: No "
-         "such|' file not)",
-         1},
-        {"'" CUDA_NAME "' (was not declared|has not been declared|does not name|that depend)", 1},
-        {"(undeclared identifier|unknown type name|no template named) '" CUDA_NAME "'", 2},
-        {"'(" NAME ")' (is not a member of|in namespace|in) '(cuda|cooperative_groups|cg)", 1},
-        {"'[a-z ]*(cuda|cooperative_groups::).* has no member named '(" NAME ")'", 2},
-        {"the simulator does not support ([^\"]*)", 1},
-    };
-    const char *error = strstr(log, "error: ");
-    if (!error)
-        return NULL;
-    AUTO_FREE char *line = text_format("%.*s", (int)strcspn(error, "\n"), error);
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        regex_t pattern;
-        regmatch_t groups[3];
-        regcomp(&pattern, forms[i].pattern, REG_EXTENDED);
-        bool found = regexec(&pattern, line, COUNT_OF(groups), groups, 0) == 0;
-        regfree(&pattern);
-        const regmatch_t *name = &groups[forms[i].group];
-        if (found)
-            return text_format("%.*s", name->rm_eo - name->rm_so, line + name->rm_so);
-    }
-    return NULL;
-}
 
 // The stand-ins need C++20, whatever -std the user gave.
 static const char *const dialects[][2] = {[LANGUAGE_CUDA] = {"c++", "-std=c++20"},
@@ -58,30 +21,58 @@ static void add_flags(struct words *words, struct words flags, const char *lette
             words_add(words, flags.items[i]);
 }
 
+static enum build_outcome refuse(const char *feature)
+{
+    complain("the source front end does not support %s; use --front-end ptx, which needs the CUDA "
+             "Toolkit",
+             feature);
+    return BUILD_IMPOSSIBLE;
+}
+
+// A toolkit's header may lie on any search path, and means nothing to a host compiler. So a first
+// pass lists the headers, and only the second shows any error.
+static enum build_outcome run_preprocessor(struct compiler *compiler, const char *const *arguments,
+                                           struct words flags)
+{
+    words_add(&flags, "-H");
+    compiler->is_quiet = true;
+    enum build_outcome outcome = compiler_run(compiler, arguments, flags);
+    compiler->is_quiet = false;
+    AUTO_FREE char *header = outcome == BUILD_IMPOSSIBLE ? NULL : toolkit_header_in(compiler->log);
+    flags.count--;
+    if (header)
+        outcome = refuse(header);
+    else if (outcome == BUILD_REJECTED)
+        outcome = compiler_run(compiler, arguments, flags);
+    free(flags.items);
+    return outcome;
+}
+
 static enum build_outcome preprocess(struct compiler *compiler, const struct unit *unit,
                                      const char *output)
 {
     const struct simulator_build *build = unit->build;
     AUTO_FREE char *stand_ins = text_format("%s/source/simulator/source/include", build->home);
     AUTO_FREE char *primitives = text_format("%s/source/include", build->home);
-    AUTO_FREE char *runtime = text_format("%s/cuda_runtime.h", stand_ins);
+    AUTO_FREE char *shield = text_format("%s/shield", unit->folder);
     AUTO_FREE char *input = path_as_operand(unit->source);
     AUTO_FREE char *rule = text_format("%s/program.d", unit->folder);
+    AUTO_FREE char *prelude = text_format("%s/prelude.h", unit->folder);
+    if (!shield_headers(shield, (const char *[]){stand_ins, primitives, NULL}, build->flags) ||
+        !write_text_file(unit->folder, "prelude.h",
+                         unit->language == LANGUAGE_CUDA ? "#include <cuda_runtime.h>\n" : ""))
+        return BUILD_IMPOSSIBLE;
     struct words flags = {0};
-    words_add_all(&flags, (const char *[]){"-I", stand_ins, "-I",
-                                           build->is_worker ? "include" : primitives, NULL});
-    if (unit->language == LANGUAGE_CUDA)
-        words_add_all(&flags, (const char *[]){"-include", runtime, NULL});
+    words_add_all(&flags, (const char *[]){"-I", shield, "-I", stand_ins, "-I",
+                                           build->is_worker ? "include" : primitives, "-include",
+                                           prelude, NULL});
     add_flags(&flags, build->flags, "DI");
     const char *const *dialect = dialects[unit->language];
-    const enum build_outcome outcome =
-        compiler_run(compiler,
-                     (const char *[]){dialect[1], "-w", "-E", "-U_FORTIFY_SOURCE",
-                                      "-DSIM_REWRITTEN", "-MMD", "-MT", "program", "-MF", rule,
-                                      "-x", dialect[0], input, "-o", output, NULL},
-                     flags);
-    free(flags.items);
-    return outcome;
+    return run_preprocessor(compiler,
+                            (const char *[]){dialect[1], "-w", "-E", "-U_FORTIFY_SOURCE",
+                                             "-DSIM_REWRITTEN", "-MMD", "-MT", "program", "-MF",
+                                             rule, "-x", dialect[0], input, "-o", output, NULL},
+                            flags);
 }
 
 static enum build_outcome rewrite(const struct unit *unit, const char *path)
@@ -91,8 +82,10 @@ static enum build_outcome rewrite(const struct unit *unit, const char *path)
     struct replacement rewritten;
     if (!text || !replacement_open(&rewritten, unit->folder, "unit.ii"))
         return BUILD_IMPOSSIBLE;
-    bool supported = rewrite_cuda(text, rewritten.file);
-    return replacement_commit(&rewritten) && supported ? BUILT : BUILD_IMPOSSIBLE;
+    AUTO_FREE char *unsupported = rewrite_cuda(text, rewritten.file);
+    if (!replacement_commit(&rewritten))
+        return BUILD_IMPOSSIBLE;
+    return unsupported ? refuse(unsupported) : BUILT;
 }
 
 static enum build_outcome compile(struct compiler *compiler, const struct unit *unit,
@@ -138,9 +131,7 @@ enum build_outcome compile_with_stand_ins(const struct unit *unit)
         outcome = rewrite(unit, expanded);
     if (outcome == BUILT)
         outcome = compile(&compiler, unit, expanded, is_clang);
-    AUTO_FREE char *feature = outcome == BUILD_REJECTED ? missing_feature(compiler.log) : NULL;
-    if (feature)
-        complain("the simulator does not support %s", feature);
+    AUTO_FREE char *feature = outcome == BUILD_REJECTED ? missing_feature_in(compiler.log) : NULL;
     free(compiler.log);
-    return feature ? BUILD_IMPOSSIBLE : outcome;
+    return feature ? refuse(feature) : outcome;
 }

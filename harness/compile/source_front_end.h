@@ -3,5 +3,4 @@
 
 #include "compile/simulator_build.h"
 
-// Also lists the files that it read, in program.d.
 enum build_outcome compile_with_stand_ins(const struct unit *unit);

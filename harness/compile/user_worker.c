@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "compile/cache.h"
 #include "compile/for_simulator.h"
+#include "compile/macros.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,8 +15,9 @@
 #include <unistd.h>
 
 #define UNIT "unit.cu"
+#define WORKLOAD "gpusync_workload.cuh"
 
-static const char *const our_headers[] = {"-Iinclude", "-Istrategies", "-Ibench",
+static const char *const our_headers[] = {"-I.", "-Iinclude", "-Istrategies", "-Ibench",
                                           "-Iharness/include"};
 
 static const char *library_for(const struct worker_recipe *recipe)
@@ -79,7 +81,10 @@ static bool write_unit(const struct worker_recipe *recipe, const struct cache_en
                   compiler_run(&uniter, (const char *[]){NULL}, recipe->sources) == BUILT;
     AUTO_FREE char *unit = text_format("%s%s", opening, uniter.log ? uniter.log : "");
     free(uniter.log);
-    return united && write_file(entry->folder, UNIT, unit, strlen(unit));
+    AUTO_FREE char *workload =
+        with_user_macros(recipe->workload ? recipe->workload : "", recipe->flags, true);
+    return united && write_text_file(entry->folder, UNIT, unit) &&
+           write_text_file(entry->folder, WORKLOAD, workload);
 }
 
 // Ours, and then those that the user named with -l.
@@ -134,13 +139,11 @@ static enum build_outcome build_in(const struct worker_recipe *recipe,
     AUTO_FREE char *home = beside_program(".");
     struct words flags = flags_for(recipe);
     enum build_outcome outcome =
-        recipe->simulated
-            ? build_for_simulator((struct simulator_build){.files = {(const char *[]){UNIT}, 1},
-                                                           .flags = flags,
-                                                           .is_worker = true,
-                                                           .home = home,
-                                                           .folder = entry->folder})
-            : build_for_gpu(recipe, entry->folder, flags);
+        recipe->simulated ? build_for_simulator((struct simulator_build){
+                                recipe->front_end, .is_relocatable = recipe->launches_from_device,
+                                .files = {(const char *[]){UNIT}, 1}, .flags = flags,
+                                .is_worker = true, .home = home, .folder = entry->folder})
+                          : build_for_gpu(recipe, entry->folder, flags);
     words_free(flags);
 
     AUTO_FREE char *simulator = beside_program("libgpusync-sim.a");
@@ -163,32 +166,47 @@ static void put_first(const char *variable, const char *folders)
     setenv(variable, both, true);
 }
 
+// The user's macros hold only within the user's files, since ours share the unit.
+static char *opening_of(const struct worker_recipe *recipe)
+{
+    char *opening = NULL;
+    append_definitions(&opening, recipe->flags, MACROS_OF_LIBRARIES);
+    if (recipe->workload)
+        text_append(&opening, "", "#define GPUSYNC_USER_WORKLOAD \"" WORKLOAD "\"\n");
+    AUTO_FREE char *strategy =
+        with_user_macros(recipe->strategy ? recipe->strategy : "", recipe->flags, true);
+    text_append(&opening, "", "%s%s", recipe->prologue, strategy);
+    return opening;
+}
+
+static char *key_of(const struct worker_recipe *recipe, const char *opening)
+{
+    char *key = beside_program(library_for(recipe));
+    text_append(&key, "\n", "%s\n%s %s %d %d %d\n%s\n%s%s", recipe->title,
+                host_compiler(NULL).program, nvcc_path(), recipe->front_end, recipe->sm,
+                recipe->launches_from_device, getenv("CPATH") ? getenv("CPATH") : "", opening,
+                recipe->workload ? recipe->workload : "");
+    for (size_t i = 0; i < recipe->sources.count; i++)
+        text_append(&key, "\n", "%s", recipe->sources.items[i]);
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        text_append(&key, "\n", "%s", recipe->flags.items[i]);
+    return key;
+}
+
 enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **program)
 {
-    AUTO_FREE char *opening = NULL;
+    AUTO_FREE char *opening = opening_of(recipe);
     AUTO_FREE char *search_path = NULL;
-    for (const char **flag = recipe->flags.items; flag < recipe->flags.items + recipe->flags.count;
-         flag++) {
-        if ((*flag)[1] == 'D')
-            append_definition(&opening, *flag + 2);
-        else if ((*flag)[1] == 'I' && !append_folder(&search_path, *flag + 2))
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        if (recipe->flags.items[i][1] == 'I' &&
+            !append_folder(&search_path, recipe->flags.items[i] + 2))
             return BUILD_REJECTED;
-    }
-    text_append(&opening, "", "%s", recipe->prologue);
     if (search_path)
         put_first("CPATH", search_path);
     put_first("LIBRARY_PATH", GPUSYNC_JANSSON_FOLDER);
     put_first("LD_RUN_PATH", GPUSYNC_JANSSON_FOLDER);
 
-    AUTO_FREE char *key = beside_program(library_for(recipe));
-    text_append(&key, "\n", "%s\n%s %d %d\n%s\n%s", recipe->title,
-                recipe->simulated ? host_compiler(NULL).program : nvcc_path(), recipe->sm,
-                recipe->launches_from_device, getenv("CPATH") ? getenv("CPATH") : "", opening);
-    for (size_t i = 0; i < recipe->sources.count; i++)
-        text_append(&key, "\n", "%s", recipe->sources.items[i]);
-    for (size_t i = 0; i < recipe->flags.count; i++)
-        text_append(&key, "\n", "%s", recipe->flags.items[i]);
-
+    AUTO_FREE char *key = key_of(recipe, opening);
     struct cache_entry entry = {.lock = -1};
     enum build_outcome outcome = BUILD_IMPOSSIBLE;
     if (cache_open(&entry, key, NULL)) {

@@ -1,15 +1,18 @@
 // Builds one more worker, from one translation unit that holds a user's code.
 #pragma once
 
-#include "compile/compiler.h"
+#include "compile/simulator_build.h"
 
 struct worker_recipe {
     const char *title;    // for messages
     const char *prologue; // the unit's first lines
+    const char *workload; // a line that includes the user's, as GPUSYNC_USER_WORKLOAD; or NULL
+    const char *strategy; // the same for a strategy, which follows the prologue
     struct words sources; // ours, such as strategies/stream/graph.cu
     struct words flags;   // the user's -D and -I
     struct words files;   // the user's, as typed
     bool simulated;
+    enum front_end_kind front_end; // if it is simulated
     bool launches_from_device;
     int sm; // the GPU's, such as 90
 };

@@ -8,6 +8,7 @@ enum { MOST_USER_STRATEGIES = 8, MOST_WORKERS = 2 + MOST_USER_STRATEGIES };
 
 struct backend {
     const char *name;
+    const char *front_end; // that built the user's code for the simulator, or NULL
     bool simulated;
     bool shaken;          // its workers perturb the GPU
     char *instead_of_gpu; // why "auto" took the simulator, or NULL

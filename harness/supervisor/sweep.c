@@ -60,8 +60,11 @@ static json_t *environment_to_json(const struct sweep *sweep)
                      backend->device);
 }
 
-static json_t *sweep_to_json(const struct sweep *sweep, const char *inputs)
+static json_t *sweep_to_json(const struct sweep *sweep, const char *user_inputs)
 {
+    AUTO_FREE char *inputs = user_inputs ? text_format("%s", user_inputs) : NULL;
+    if (sweep->backend->front_end)
+        text_append(&inputs, " ", "--front-end %s", sweep->backend->front_end);
     json_t *results = results_new(environment_to_json(sweep));
     for (size_t i = 0; i < MOST_SCENARIOS; i++)
         if (sweep->floors[i].planned.strategy)

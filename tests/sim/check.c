@@ -85,7 +85,7 @@ TEST(what_is_unsupported_is_refused_by_name)
 {
     static const char *const programs[][2] = {
         {"\n__global__ void k() { asm volatile(\"membar.gl;\"); }",
-         "a.cu:2: the simulator does not support inline PTX"},
+         "does not support inline PTX, at a.cu:2; use --front-end ptx"},
         {"#include <thrust/sort.h>", "does not support thrust/sort.h"},
         {"void f() { cudaStreamAddCallback(0, 0, 0, 0); }",
          "does not support cudaStreamAddCallback"},

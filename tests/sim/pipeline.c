@@ -1,7 +1,7 @@
 // The pipeline scenario, users' workloads for it, and taking one home; on the simulator.
 #include "checking.h"
 
-#define STRESS "gpusync stress --backend sim --schedules 4 -o out --overwrite "
+#define STRESS "gpusync stress --backend sim --front-end source --schedules 4 -o out --overwrite "
 #define WINDOWS "cp \"$GPUSYNC_SOURCE\"/tests/programs/windows.cu . && "
 
 enum { STRATEGIES = 9 };

@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #define EXAMPLE(name) "cp \"$GPUSYNC_SOURCE\"/examples/" name " . && "
-#define STRESS "gpusync stress --backend sim --schedules 5 -o out --overwrite "
+#define STRESS "gpusync stress --backend sim --front-end source --schedules 5 -o out --overwrite "
 
 static const char running_sum[] =
     "#include \"gain.h\"\n"
