@@ -4,17 +4,30 @@ foreach name : bench_host_code
   bench_host_sources += 'bench' / name + '.c'
 endforeach
 
-kernel_sources = {}
+# A scenario's .cu files, its controls included, are compiled as one unit, since most of the work is in
+# the headers and templates that they share. A group's units are {name: [source, include flags]}.
+unite = find_program('cuda/unite')
+kernel_units = {}
 foreach group, listed : {
   'bench': ['bench', bench_kernels],
   'plain': ['strategies', strategies],
   'dynamic': ['strategies', dynamic_strategies],
+  'planted': ['tests', ['gpu/planted']],
 }
-  sources = []
+  scenarios = {}
   foreach name : listed[1]
-    sources += listed[0] / name + '.cu'
+    scenario = name.split('/')[0]
+    scenarios += {scenario: scenarios.get(scenario, []) + [root / listed[0] / name + '.cu']}
   endforeach
-  kernel_sources += {group: sources}
+
+  units = {}
+  foreach scenario, sources : scenarios
+    name = group + '_' + scenario
+    united = custom_target(output: name + '.cu', command: [unite, sources], depend_files: sources, capture: true)
+    folder = root / listed[0] / scenario
+    units += {name: [united, ['-I' + folder, '-I' + folder / 'broken']]}
+  endforeach
+  kernel_units += {group: units}
 endforeach
 
 kernel_flags = []

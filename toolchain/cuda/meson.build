@@ -47,35 +47,26 @@ if get_option('werror')
   nvcc_compile += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
 endif
 
-# A worker's kernels, as [sources, flags].
+# A worker's kernels, as [units, flags].
 perturbed = ['-include', 'common/perturb.cuh']
 groups = {
-  'bench': [kernel_sources['bench'], ['-c']],
-  'cuda': [kernel_sources['plain'], ['-c']],
-  'cuda-dynamic': [kernel_sources['dynamic'], ['-dc']],
-  'stress': [kernel_sources['plain'], ['-c', perturbed]],
-  'stress-dynamic': [kernel_sources['dynamic'], ['-dc', perturbed]],
-  'planted': [['tests/gpu/planted.cu'], ['-c']],
+  'bench': [kernel_units['bench'], ['-c']],
+  'cuda': [kernel_units['plain'], ['-c']],
+  'cuda-dynamic': [kernel_units['dynamic'], ['-dc']],
+  'stress': [kernel_units['plain'], ['-c', perturbed]],
+  'stress-dynamic': [kernel_units['dynamic'], ['-dc', perturbed]],
+  'planted': [kernel_units['planted'], ['-c']],
 }
 
-unite = find_program('unite')
 cuda_objects = {}
 foreach group, recipe : groups
-  folders = {}
-  foreach source : recipe[0]
-    folder = fs.parent(source)
-    folders += {folder: folders.get(folder, []) + [root / source]}
-  endforeach
-
   compiled = []
-  foreach folder, sources : folders
-    stem = (group / folder).underscorify()
-    united = custom_target(output: stem + '.cu', command: [unite, sources], depend_files: sources, capture: true)
+  foreach name, unit : recipe[0]
     compiled += custom_target(
-      input: united,
-      output: stem + '.o',
-      depfile: stem + '.d',
-      command: [nvcc_compile, recipe[1], '-I' + root / folder, '@INPUT@', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
+      input: unit[0],
+      output: f'@group@-@name@.o',
+      depfile: f'@group@-@name@.d',
+      command: [nvcc_compile, recipe[1], unit[1], '@INPUT@', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
     )
   endforeach
   if recipe[1].contains('-dc')

@@ -11,28 +11,34 @@ instrumented = [
   ['-Wall', '-Wextra', warnings, '-Wno-unknown-pragmas', get_option('werror') ? '-Werror' : []],
 ]
 
+host_units = {}
+foreach source : bench_host_sources
+  host_units += {source.underscorify(): [root / source, []]}
+endforeach
+
 groups = {
-  'bench': bench_host_sources + kernel_sources['bench'],
-  'strategies': kernel_sources['plain'] + kernel_sources['dynamic'],
+  'bench': host_units + kernel_units['bench'],
+  'strategies': kernel_units['plain'] + kernel_units['dynamic'],
 }
 
 sim_objects = {}
-foreach group, sources : groups
+foreach group, units : groups
   compiled = []
-  foreach source : sources
-    is_cuda = source.endswith('.cu')
+  foreach name, unit : units
+    is_cuda = name not in host_units
     compiler = is_cuda ? cxx : cc
     flags_file = sim_folder / compiler.get_id() + '.flags'
     compiled += custom_target(
-      input: root / source,
-      output: source.underscorify() + '.o',
-      depfile: source.underscorify() + '.d',
+      input: unit[0],
+      output: name + '.o',
+      depfile: name + '.d',
       depend_files: flags_file,
       command: [
         compiler.cmd_array(),
         is_cuda ? ['-x', 'c++', '-std=c++20', '-fno-elide-constructors', '-include', 'cuda_runtime.h'] : '-std=gnu11',
         instrumented,
-        ['@' + flags_file, '-c', root / source, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
+        unit[1],
+        ['@' + flags_file, '-c', '@INPUT@', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
       ],
     )
   endforeach
