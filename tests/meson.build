@@ -5,6 +5,10 @@ testing = declare_dependency(
   dependencies: [cmocka, supervisor],
   link_with: static_library(
     'testing',
+    'oracle/forms.c',
+    'oracle/inputs.c',
+    'oracle/program.c',
+    'oracle/record.c',
     'support/checking.c',
     '../bench/barrier/workloads.c',
     '../bench/feeding/arrivals.c',
