@@ -41,11 +41,19 @@ programs = [executable('gpusync', supervisor_main, dependencies: supervisor, kwa
 
 # A worker is a backend's library and some strategies: ours here, and a user's at run time.
 subdir('toolchain/sim')
-simulator = static_library(
-  'gpusync-sim',
-  simulator_sources,
-  c_args: simulator_flags,
-  include_directories: simulator_includes,
+simulator = static_library('gpusync-sim', link_whole: [simulator_core, simulator_hooks], kwargs: at_home)
+seal = [find_program('toolchain/sim/seal'), '@OUTPUT@', '@INPUT@']
+programs += custom_target(
+  input: [simulator_exports, simulator_core, simulator_hooks, check_main],
+  output: 'gpusync-check.o',
+  command: seal,
+  kwargs: at_home,
+)
+programs += shared_module(
+  'gpusync-runtime',
+  custom_target(input: [simulator_exports, simulator_core, binary_main], output: 'runtime.o', command: seal),
+  link_args: '-Wl,-Bsymbolic-functions',
+  link_language: 'c',
   kwargs: at_home,
 )
 sim_library = static_library(

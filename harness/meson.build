@@ -34,6 +34,7 @@ supervisor = declare_dependency(
     'cli/sanitize.c',
     'cli/stress.c',
     'cli/user_code.c',
+    'compile/binary.c',
     'compile/cache.c',
     'compile/call_sites.c',
     'compile/compiler.c',

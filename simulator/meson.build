@@ -18,5 +18,16 @@ simulator_flags = [
 foreach layer : ['model', 'machine', 'runtime', 'host', 'source', 'ptx', 'explore']
   subdir(layer)
 endforeach
-simulator_sources = (model_sources + machine_sources + runtime_sources + host_sources
-  + source_sources + ptx_sources + explore_sources)
+
+simulator_options = {'c_args': simulator_flags, 'include_directories': simulator_includes}
+simulator_core = static_library(
+  'simulator-core',
+  model_sources + machine_sources + runtime_sources + host_sources + ptx_sources + explore_sources,
+  kwargs: simulator_options,
+)
+
+# A program meets the core through compiler hooks, or else only through its calls.
+simulator_hooks = static_library('simulator-hooks', source_sources, kwargs: simulator_options)
+check_main = static_library('check-main', 'explore/check_main.c', kwargs: simulator_options)
+binary_main = static_library('binary-main', 'explore/binary_main.c', kwargs: simulator_options)
+simulator_exports = files('exports')

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "base/process.h"
 #include "cli/commands.h"
+#include "compile/binary.h"
 #include "compile/for_simulator.h"
 #include "supervisor/simulate.h"
 
@@ -30,7 +31,8 @@ static void print_output(const char *folder)
 static struct words files_of(const struct options *options)
 {
     struct words files = {options->operands.items, 1};
-    while (files.count < options->unquoted_operands && is_compiler_input(files.items[files.count]))
+    while (!is_binary(*files.items) && files.count < options->unquoted_operands &&
+           is_compiler_input(files.items[files.count]))
         files.count++;
     return files;
 }
@@ -78,6 +80,18 @@ static enum exit_code print_verdict(const struct options *options, const char *f
     return EXIT_FINDING;
 }
 
+static enum build_outcome adopt(const struct options *options, const char *folder, char **preloads)
+{
+    const char *path = options->operands.items[0];
+    if (!options->compiler_flags.count && !options->standard && !options->is_relocatable &&
+        options->front_end == FRONT_END_PTX)
+        return adopt_binary(path, folder, preloads);
+    complain("%s is already built, so it takes no compiler options and only the PTX front end; put "
+             "its own arguments after --",
+             path);
+    return BUILD_REJECTED;
+}
+
 static enum build_outcome build(const struct options *options, const char *folder)
 {
     const struct words files = files_of(options);
@@ -109,12 +123,16 @@ static struct words arguments_of(const struct options *options)
 
 static enum exit_code check_in(const struct options *options, const char *folder)
 {
-    const enum build_outcome built = build(options, folder);
+    AUTO_FREE char *preloads = NULL;
+    const enum build_outcome built = is_binary(options->operands.items[0])
+                                         ? adopt(options, folder, &preloads)
+                                         : build(options, folder);
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    struct simulation simulation = {arguments_of(options), options->seed,     USUAL_SCHEDULES,
-                                    usual_seconds,         options->resident, options->strict};
+    struct simulation simulation = {
+        arguments_of(options), options->seed,   USUAL_SCHEDULES, usual_seconds,
+        options->resident,     options->strict, preloads};
     if (options->schedules || options->duration_seconds > 0) {
         simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
         simulation.seconds = options->duration_seconds;
@@ -127,12 +145,14 @@ static enum exit_code check_in(const struct options *options, const char *folder
 static enum exit_code check(const struct options *options)
 {
     if (options->operands.count == 0) {
-        complain("check needs a CUDA source file that has a main function");
+        complain("check needs a CUDA source file that has a main function, or a built program");
         return EXIT_BAD_INPUT;
     }
     catch_interrupts();
     struct options resolved = *options;
-    resolved.front_end = front_end_resolve(options->front_end);
+    resolved.front_end = options->front_end == FRONT_END_AUTO && is_binary(*options->operands.items)
+                             ? FRONT_END_PTX
+                             : front_end_resolve(options->front_end);
     if (options->keep)
         return make_writable_folder(options->keep) ? check_in(&resolved, options->keep)
                                                    : EXIT_BAD_INPUT;
@@ -148,14 +168,16 @@ const struct command check_command = {
     .name = "check",
     .operands = "FILE... [-- ARGUMENT...]",
     .summary = "Hunt for races and hangs in a whole CUDA program, with no GPU",
-    .details = "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
-               "otherwise. "
-               "A failed assert or an exit status other than 0 is 'wrong'. It needs only a C++20 "
-               "compiler: "
-               "c++, or the one named in CXX.\n\n"
-               "Examples:\n"
-               "  gpusync check barrier.cu\n"
-               "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10",
+    .details =
+        "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
+        "otherwise. A failed assert or an exit status other than 0 is 'wrong'. Give its .cu, "
+        ".cpp and .c files, or one binary that carries PTX and links the shared CUDA "
+        "runtime.\n\n"
+        "Examples:\n"
+        "  gpusync check barrier.cu\n"
+        "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10\n"
+        "  gpusync check main.cpp sort.cu -Iinclude -std=c++17\n"
+        "  gpusync check ./app -- --size 4096",
     .options =
         (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
                       OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP, OPTION_RESIDENT,

@@ -56,7 +56,8 @@ enum build_outcome link_with_simulator(const struct simulator_build *build, stru
     AUTO_FREE char *stubs = text_format("%s/stubs.c", build->folder);
     AUTO_FREE char *wrapping = text_format("@%s/source/simulator/source/link.flags", build->home);
     AUTO_FREE char *worker = text_format("%s/libgpusync-worker-sim.a", build->home);
-    AUTO_FREE char *simulator = text_format("%s/libgpusync-sim.a", build->home);
+    AUTO_FREE char *simulator = text_format(
+        "%s/%s", build->home, build->is_worker ? "libgpusync-sim.a" : "gpusync-check.o");
     struct words inputs = {0};
     for (size_t i = 0; i < objects.count; i++)
         words_add(&inputs, objects.items[i]);
@@ -71,8 +72,7 @@ enum build_outcome link_with_simulator(const struct simulator_build *build, stru
     enum build_outcome outcome = compiler_run(&linker, arguments, inputs);
     linker.is_quiet = false;
     if (outcome != BUILT) {
-        words_add_all(&inputs, (const char *[]){"-fno-omit-frame-pointer", "-x", "c", stubs, "-x",
-                                                "none", simulator, NULL});
+        words_add_all(&inputs, (const char *[]){"-fno-omit-frame-pointer", "-x", "c", stubs, NULL});
         outcome = write_stubs(build->folder, linker.log ? linker.log : "")
                       ? compiler_run(&linker, arguments, inputs)
                       : BUILD_IMPOSSIBLE;

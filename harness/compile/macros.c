@@ -3,7 +3,6 @@
 #include "base/files.h"
 
 #include <fts.h>
-#include <libgen.h>
 #include <string.h>
 
 static bool defines(const char *flag, enum macro_kind kinds)
@@ -52,7 +51,9 @@ static bool shield_header(const char *shield, const char *name, struct words fla
     AUTO_FREE char *directive = text_format("#include_next <%s>", name);
     AUTO_FREE char *text = with_user_macros(directive, flags, false);
     AUTO_FREE char *path = text_format("%s/%s", shield, name);
-    return make_writable_folder(dirname(path)) && write_text_file(shield, name, text);
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    return make_writable_folder(path) && write_text_file(path, slash + 1, text);
 }
 
 bool shield_headers(const char *shield, const char *const *folders, struct words flags)

@@ -93,10 +93,15 @@ static char *definitions(const struct unit *unit)
     return text;
 }
 
+// The source front end's headers bring these in, and a program may count on that.
 static char *inclusion(const struct unit *unit)
 {
+    const char *implied = unit->language == LANGUAGE_CUDA
+                              ? "#include <assert.h>\n#include <stdint.h>\n#include <stdio.h>\n"
+                              : "";
     AUTO_FREE char *source = absolute(unit, unit->source);
-    return text_format(strchr(source, '"') ? "#include <%s>\n" : "#include \"%s\"\n", source);
+    return text_format(strchr(source, '"') ? "%s#include <%s>\n" : "%s#include \"%s\"\n", implied,
+                       source);
 }
 
 static bool write_inputs(const struct unit *unit, const char *folder)

@@ -20,6 +20,17 @@ static bool read_result(const char *path, struct exploration_result *result)
     return whole;
 }
 
+// By name, since LD_PRELOAD cannot hold a path that has a space.
+static void preload(const char *names, const char *folder)
+{
+    const char *before = getenv("LD_LIBRARY_PATH");
+    AUTO_FREE char *path = realpath(folder, NULL);
+    if (before && *before)
+        text_append(&path, ":", "%s", before);
+    setenv("LD_LIBRARY_PATH", path, true);
+    setenv("LD_PRELOAD", names, true);
+}
+
 // The settings are in the order of enum check_argument.
 bool simulate(const struct simulation *simulation, const char *folder,
               struct exploration_result *result)
@@ -40,6 +51,8 @@ bool simulate(const struct simulation *simulation, const char *folder,
     words_add(&command, NULL);
 
     setenv("LD_BIND_NOW", "1", 1); // or every schedule would bind its libraries' symbols anew
+    if (simulation->preloads)
+        preload(simulation->preloads, folder);
     pid_t process = process_start(command.items, (struct process_setup){0});
     AUTO_FREE char *end = process < 0 ? text_format("could not start: %s", strerror(errno))
                                       : process_describe_end(process_finish(process, INFINITY));

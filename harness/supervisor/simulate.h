@@ -11,6 +11,7 @@ struct simulation {
     double seconds; // 0 for no limit
     int64_t resident;
     bool strict;
+    const char *preloads; // libraries in the folder, as for LD_PRELOAD; may be NULL
 };
 
 // What the last schedule printed is left in `folder`/output.

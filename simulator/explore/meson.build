@@ -1,6 +1,6 @@
 explore_sources = files(
   'binutils.c',
-  'check_main.c',
+  'check.c',
   'diagnosis.c',
   'explore.c',
   'hang_wording.c',

@@ -94,6 +94,12 @@ static void add_ptx_calls(struct stack *stack, uint32_t number)
             add_call(stack, at->line ? at->file : NULL, at->line, at->function);
 }
 
+// For code with no line table, in which only names can tell.
+static bool is_own_function(const char *function)
+{
+    return strcmp(function, "_start") != 0 && !strstr(function, "cudaLaunchKernel");
+}
+
 // addr2line printed each address on a line, and then a function and a place for each call there.
 static void add_native_calls(struct stack *stack, uintmax_t address, const char *lookup)
 {
@@ -110,6 +116,8 @@ static void add_native_calls(struct stack *stack, uintmax_t address, const char 
         if (line && *file != '?') {
             *colon = '\0';
             add_call(stack, file, line, function);
+        } else if (*function != '?' && *function != '\0' && is_own_function(function)) {
+            add_call(stack, NULL, 0, function);
         }
     }
     free(text);

@@ -1,5 +1,6 @@
 #include "simulator/explore/wording.h"
 
+#include "simulator/explore/binary_settings.h"
 #include "simulator/explore/hang_wording.h"
 #include "simulator/explore/phrases.h"
 #include "simulator/explore/race_advice.h"
@@ -92,6 +93,7 @@ static const struct {
     [FINDING_SIGNAL] = {"error", "the program died of signal $1 ($n)$w"},
 
     [FINDING_UNSUPPORTED] = {"skipped", "the simulator does not support $t$w"},
+    [FINDING_NO_PTX] = {"skipped", "a kernel has no PTX$w\n  " BINARY_SETTINGS},
     [FINDING_NO_KERNEL_RAN] = {"inconclusive", "no kernel ran, so nothing was checked"},
     [FINDING_CUT_SHORT] = {"inconclusive", "a schedule was cut short, perhaps for lack of memory"},
     [FINDING_STARVED] = {"inconclusive",

@@ -33,6 +33,11 @@ static uint32_t in_program(const void *address)
     return in_file < code.end ? (uint32_t)in_file : 0;
 }
 
+bool is_in_program(const void *address)
+{
+    return in_program(address) != 0;
+}
+
 // A frame record is the caller's record and then the return address, on both architectures.
 static void *const *caller_of(const struct thread *thread, void *const *frame)
 {
@@ -63,7 +68,8 @@ static void unwind(const void *innermost, struct site *site)
 void call_stack_trace(const struct thread *thread, struct site *site)
 {
     void *const *entry = thread->entry_frame;
-    if (entry && thread == machine.current && (machine.unseen_host || !in_program(entry[1])))
+    if (entry && thread == machine.current &&
+        (machine_report()->host_is_unseen || !in_program(entry[1])))
         unwind(entry[1], site);
     else
         follow_records(thread, site);

@@ -7,4 +7,5 @@ host_sources = files(
   'pageable.c',
   'process.c',
   'threads.c',
+  'unseen.c',
 )

@@ -1,5 +1,6 @@
 // How a program meets the simulator. The static library, which a program with hooks is linked
-// with, has these in source/. The shared one, for a program built elsewhere, has them in binary.c.
+// with, has these in source/. The shared one, for a program built elsewhere, has them in
+// explore/binary_main.c.
 #pragma once
 
 #include "simulator/machine/parts.h"

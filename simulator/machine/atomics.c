@@ -113,9 +113,19 @@ static struct store *choose_store(struct store *newest)
     return newest;
 }
 
+// Such a host gets the benefit of the doubt: it acquires all that is released there, and releases
+// with each write of its own.
+static bool is_open_to_unseen_host(struct span span)
+{
+    return span.region->space >= SPACE_PINNED && machine_report()->host_is_unseen;
+}
+
 static void observe(struct atomic atomic, const struct store *store)
 {
     struct actor *actor = &machine.current->actor;
+    if (!store->writer.bytes && is_open_to_unseen_host(atomic.span))
+        FOR_EACH_HOST_THREAD (host)
+            order_learn(model, actor, order_publish(model, &host->actor));
     if (store->writer.bytes && store->writer.actor != actor->id)
         actor->news = SOUND_NEWS;
     if (!atomic.is_reduction)
@@ -179,6 +189,9 @@ static struct store *commit(struct atomic atomic, struct location *location, str
     const struct span span = atomic.span;
     const uint64_t before = location->newest->value;
     write.released = order_write(model, &thread->actor, atomic.order, atomic.scope);
+    if (is_open_to_unseen_host(span))
+        FOR_EACH_HOST_THREAD (host)
+            order_read(model, &host->actor, write.released, 0, __ATOMIC_ACQUIRE, SIM_SYSTEM);
     if (lands_first && location->newest->late_effect == LATE_OVERWRITE && write.value != before &&
         !machine.inquest)
         machine_report()->late_write = (struct weak_choice){

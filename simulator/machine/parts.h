@@ -45,7 +45,7 @@ struct front_end {
     void (*trace)(const struct thread *thread, struct site *site);
     // A hash of that, which is far cheaper, and good enough to tell sites apart.
     uint64_t (*fingerprint)(const struct thread *thread);
-    // The thread is about to run, after another.
+    // The thread is about to run, after another. May be NULL.
     void (*resume)(const struct thread *thread);
     void (*end_block)(struct block *block);
 };

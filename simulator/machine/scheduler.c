@@ -211,7 +211,7 @@ static void switch_away(void)
         !fiber_start(&scheduler->stacks, &next->fiber, thread_main))
         budget_exceeded(FINDING_TOO_MUCH_HISTORY);
     machine.current = next;
-    if (next->front_end)
+    if (next->front_end && next->front_end->resume)
         next->front_end->resume(next);
     if (from->os_thread || next->os_thread) {
         os_thread_pass_baton(from->os_thread, next->os_thread);

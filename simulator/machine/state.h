@@ -119,7 +119,6 @@ struct machine {
     struct thread *current;
     struct thread host; // the one that runs main
     struct hosts hosts;
-    struct unseen_host *unseen_host; // NULL if the host's code has hooks
     // While it is false, and so outside any schedule, a front end's hooks let accesses through.
     bool program_runs;
     void (*on_next_entry)(void);

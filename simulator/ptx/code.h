@@ -130,4 +130,5 @@ struct module {
     const char **files; // by their numbers
     size_t file_count;
     uint32_t target; // 90 for sm_90a
+    bool is_from_cuda_12;
 };

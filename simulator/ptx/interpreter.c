@@ -136,10 +136,4 @@ static uint64_t fingerprint(const struct thread *thread)
     return thread->front_end_state ? frame_fingerprint(thread->front_end_state) : 1;
 }
 
-// All of a thread's state is in its frames and its block.
-static void resume(const struct thread *thread)
-{
-    (void)thread;
-}
-
-const struct front_end ptx_front_end = {trace, fingerprint, resume, shared_memory_end_block};
+const struct front_end ptx_front_end = {trace, fingerprint, .end_block = shared_memory_end_block};

@@ -88,7 +88,8 @@ static cudaError_t free_allocation(void *memory, bool is_pinned)
     if (!memory)
         return cudaSuccess;
     struct region *region = live_allocation(memory);
-    if (!region || (region->space == SPACE_PINNED && !region->pooled) != is_pinned)
+    if (!region || region->is_from_kernel || region->is_symbol ||
+        (region->space == SPACE_PINNED && !region->pooled) != is_pinned)
         return outcome(cudaErrorInvalidValue);
     cudaError_t status = capture_allows_unsafe_call();
     if (status != cudaSuccess)

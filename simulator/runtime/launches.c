@@ -55,7 +55,7 @@ cudaError_t launch_prepare(struct launch *launch, const cudaLaunchConfig_t *conf
         return cudaErrorInvalidDeviceFunction;
     const struct kernel_code *code = kernel_named(kernel)->code;
     if (!code)
-        CONCLUDE(FINDING_UNSUPPORTED, .text = "launching a kernel that has no PTX");
+        CONCLUDE(FINDING_NO_PTX);
     if (!config || (code->parameter_count && !arguments))
         return cudaErrorInvalidValue;
     *launch = (struct launch){.front_end = code->front_end,

@@ -87,8 +87,8 @@ TEST(what_is_unsupported_is_refused_by_name)
         {"\n__global__ void k() { asm volatile(\"membar.gl;\"); }",
          "does not support inline PTX, at a.cu:2; use --front-end ptx"},
         {"#include <thrust/sort.h>", "does not support thrust/sort.h"},
-        {"void f() { cudaStreamAddCallback(0, 0, 0, 0); }",
-         "does not support cudaStreamAddCallback"},
+        {"void f() { cudaIpcCloseMemHandle(0); }", "does not support cudaIpcCloseMemHandle"},
+        {"#include <cuda_fp16.h>", "does not support cuda_fp16.h"},
         {"#include <cooperative_groups.h>\nvoid f() { cooperative_groups::this_cluster(); }",
          "does not support this_cluster"},
     };

@@ -105,9 +105,18 @@ static uint64_t launch_child(void *const *arguments)
     }
 SHARED_CALLS(DEFINITION)
 
-#define ENTRY(name, count, ...) {"__cudaCDP2" #name, call_##name, count},
+static uint64_t set_conditional(void *const *arguments)
+{
+    cudaGraphSetConditional(ARGUMENT(0, uint64_t), NUMBER(1));
+    return 0;
+}
+
+// On the device, a default stream for each thread changes nothing that CUDA promises.
+#define ENTRY(name, count, ...)                                                                    \
+    {"__cudaCDP2" #name, call_##name, count}, {"__cudaCDP2" #name "_ptsz", call_##name, count},
 const struct builtin_function device_runtime_builtins[] = {
     {"__cudaCDP2GetParameterBufferV2", get_parameter_buffer, 4},
     {"__cudaCDP2LaunchDeviceV2", launch_child, 2},
     {"__cudaCDP2LaunchDeviceV2_ptsz", launch_child, 2},
+    {"cudaGraphSetConditional", set_conditional, 2},
     SHARED_CALLS(ENTRY){0}};

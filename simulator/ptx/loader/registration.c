@@ -32,6 +32,7 @@ static void enter_kernel(const struct registration *registration)
         kernel->most_threads =
             (uint32_t)MIN((uint64_t)most.x * most.y * most.z, MOST_BLOCK_THREADS);
     function->loaded->host_stub = registration->on_host;
+    runtime.is_cuda_12 = function->module->is_from_cuda_12;
 }
 
 static struct region *resolve_shadow(const struct region *shadow)

@@ -14,9 +14,11 @@ static void parse_header(struct parser *parser)
 {
     struct tokens *tokens = &parser->tokens;
     advance(tokens);
-    if (!accept_dotted(tokens, "version") || advance(tokens).kind != TOKEN_F64 ||
-        !accept_dotted(tokens, "target"))
+    const struct token version =
+        accept_dotted(tokens, "version") ? advance(tokens) : (struct token){0};
+    if (version.kind != TOKEN_F64 || !accept_dotted(tokens, "target"))
         parse_error(tokens, "PTX begins with .version and .target");
+    parser->module->is_from_cuda_12 = strncmp(version.text.start, "8.", 2) == 0;
     const struct text target = expect_word(tokens);
     for (size_t i = 0; i < target.length; i++)
         if (target.start[i] >= '0' && target.start[i] <= '9')
