@@ -110,7 +110,9 @@ static bool write_inputs(const struct unit *unit, const char *folder)
     AUTO_FREE char *macros = definitions(unit);
     AUTO_FREE char *flags = host_flags(unit);
     AUTO_FREE char *macros_path = text_format("%s/definitions.h", folder);
+    AUTO_FREE char *no_folder = text_format("%s=.", folder);
     append_flag(&flags, "-include ", macros_path);
+    append_flag(&flags, "-fdebug-prefix-map=", no_folder);
     return write_text_file(folder, unit_names[unit->language], text) &&
            write_text_file(folder, "definitions.h", macros) &&
            write_text_file(folder, "host.flags", flags);

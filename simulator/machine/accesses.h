@@ -4,13 +4,6 @@
 
 #include "simulator/machine/state.h"
 
-// Bytes in a region, which is NULL for the host's own memory.
-struct span {
-    struct region *region;
-    uintptr_t address;
-    size_t bytes;
-};
-
 void access_plain(struct span span, enum access_kind kind);
 // A load through the non-coherent cache, as by __ldg.
 void access_read_only(struct span span);

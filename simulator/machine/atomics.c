@@ -62,26 +62,6 @@ static bool begin(struct atomic atomic, enum access_kind kind)
     return true;
 }
 
-static bool is_same_poll(struct poll poll, struct span span)
-{
-    return poll.region == span.region && poll.address == span.address;
-}
-
-static void poll(struct span span, bool in_vain)
-{
-    struct spin *spin = &machine.current->spin;
-    spin->site = site_of(machine.current);
-    if (in_vain && !is_same_poll(spin->polled[0], span) && !is_same_poll(spin->polled[1], span)) {
-        // The first is most likely what it waits for, and the next a flag that says to give up.
-        bool is_first = !spin->polled[0].region;
-        spin->polled[!is_first] = (struct poll){span.region, span.address, (uint32_t)span.bytes};
-        spin->polled_site = is_first ? spin->site : spin->polled_site;
-    } else if (!in_vain) {
-        spin->polled[0].region = spin->polled[1].region = NULL;
-    }
-    spin_poll(subject_at(span.region, span.address), in_vain);
-}
-
 static uint8_t weakness_wanted(uint8_t most)
 {
     uint8_t wanted = 0;
@@ -153,7 +133,7 @@ uint64_t atomic_load_value(struct atomic atomic)
         return span_read(atomic.span);
     const struct actor *actor = &machine.current->actor;
     if (!atomic.is_element)
-        poll(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
+        spin_poll_memory(atomic.span, store_was_seen(locate(atomic.span)->newest, actor));
     const struct location *location = locate(atomic.span);
     // Weak behaviour among the host's own threads is left out.
     struct store *store = atomic.is_element || atomic.span.region->space == SPACE_PAGEABLE
@@ -288,8 +268,8 @@ static void await_turn(struct atomic atomic, struct update update)
                             thread->spin.failed_at == atomic.span.address;
     thread->spin.has_backed_off = false;
     thread->spin.failed_at = 0;
-    poll(atomic.span, !would_change(atomic, update) &&
-                          store_was_seen(locate(atomic.span)->newest, &thread->actor));
+    spin_poll_memory(atomic.span, !would_change(atomic, update) &&
+                                      store_was_seen(locate(atomic.span)->newest, &thread->actor));
     if (oversleeps)
         oversleep(atomic, update);
 }
@@ -334,8 +314,8 @@ void atomic_begin_vector(struct atomic first, enum access_kind kind, bool change
     if (kind == ACCESS_WRITE)
         thread_yield();
     else
-        poll(first.span,
-             !changes && store_was_seen(locate(first.span)->newest, &machine.current->actor));
+        spin_poll_memory(first.span, !changes && store_was_seen(locate(first.span)->newest,
+                                                                &machine.current->actor));
 }
 
 void atomic_result_unused(void)

@@ -6,8 +6,6 @@
 
 #include <sys/param.h>
 
-enum { MOST_WARPS = MOST_BLOCK_THREADS / WARP_LANES };
-
 // One new time serves them all, which keeps the clock small.
 static struct clock gather(const struct thread *threads, const uint32_t *lanes, uint32_t warps,
                            struct clock clock, uint32_t *time)

@@ -39,7 +39,6 @@ static size_t warps_bytes(uint32_t threads)
 
 static void free_block(struct block *block)
 {
-    group_close(&block->group, block->size);
     machine_give_back(block->threads, block->size * sizeof(struct thread));
     machine_give_back(block->warps, warps_bytes(block->size));
     machine_give_back(block, sizeof *block);
@@ -103,7 +102,7 @@ static void dispatch_block(struct grid *grid)
     block->live_warps = howmany(size, WARP_LANES);
     block->threads = machine_take(size * sizeof(struct thread));
     block->warps = machine_take(warps_bytes(size));
-    group_open(&block->group, size);
+    group_open(&block->group, block->threads);
     for (uint32_t rank = 0; rank < size; rank++) {
         struct thread *thread = &block->threads[rank];
         thread->actor.id = first + rank;

@@ -8,6 +8,7 @@
 #include "simulator/model/shadow.h"
 
 enum { WARP_LANES = 32, BLOCK_BARRIERS = 16, MOST_BLOCK_THREADS = 1024 };
+enum { MOST_WARPS = MOST_BLOCK_THREADS / WARP_LANES };
 
 // An allocation, a variable, or one block's shared memory; memory.c.
 struct region {
@@ -28,6 +29,13 @@ struct region {
     struct region *(*resolve)(const struct region *shadow);
     struct pool_allocation *pooled; // the runtime's, if it comes or goes in stream order
     struct shadow shadow;
+};
+
+// Bytes in a region, which is NULL for the host's own memory.
+struct span {
+    struct region *region;
+    uintptr_t address;
+    size_t bytes;
 };
 
 // Sorted by address.
@@ -53,9 +61,11 @@ struct front_end {
 // Threads that are favoured or starved together: a block, or one thread off the device;
 // scheduler.c.
 struct group {
-    struct thread **ready;
-    uint32_t ready_count;
-    uint32_t place; // among the groups that have a ready thread
+    struct thread *threads;
+    uint32_t ready_warps; // a bit for each that has a ready lane
+    uint32_t ready_lanes[MOST_WARPS];
+    uint32_t newest; // to become ready
+    uint32_t place;  // among the groups that have a ready thread
     int64_t priority;
     bool is_starved;
     uint64_t progress;

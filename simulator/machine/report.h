@@ -257,7 +257,7 @@ struct report {
 };
 
 enum {
-    MOST_THREADS = 1 << 24,
+    MOST_THREADS = 1 << 27,
     MOST_ALLOCATED_MIB = 2048,
     MOST_HISTORY_MIB = 2048,
     MOST_STACK_KIB = 100,

@@ -10,6 +10,8 @@ enum {
     GROUP_STARVED_ONE_IN = 4,
     FAVOUR_IGNORED_ONE_IN = 1024,
     GROUP_LEFT_ONE_IN = 64,
+    WARP_LEFT_ONE_IN = 256,
+    NEWEST_IGNORED_ONE_IN = 16,
     CROWD_THREADS = 4096,
     PRIORITY_STEP = 1024
 };
@@ -36,31 +38,28 @@ static void draw_policy(struct policy *policy)
     policy->loading_waits = machine_random(2);
 }
 
-void group_open(struct group *group, uint32_t size)
+void group_open(struct group *group, struct thread *threads)
 {
-    group->ready = machine_take(size * sizeof(struct thread *));
+    group->threads = threads;
     group->priority =
         scheduler->lowest_priority + PRIORITY_STEP - machine_random(2 * PRIORITY_STEP);
     group->is_starved = scheduler->policy.favour == FAVOUR_ALL_BUT_STARVED &&
                         machine_random(GROUP_STARVED_ONE_IN) == 0;
 }
 
-void group_close(struct group *group, uint32_t size)
-{
-    machine_give_back(group->ready, size * sizeof(struct thread *));
-}
-
 static void make_ready(struct thread *thread)
 {
     struct group *group = thread->group;
     thread->state = THREAD_READY;
-    if (group->ready_count == 0) {
+    if (!group->ready_warps) {
         group->place = scheduler->active_count;
         MACHINE_APPEND(scheduler->active, scheduler->active_count, group);
         if (scheduler->highest && group->priority > scheduler->highest->priority)
             scheduler->highest = group;
     }
-    group->ready[group->ready_count++] = thread;
+    group->newest = (uint32_t)(thread - group->threads);
+    group->ready_warps |= 1U << group->newest / WARP_LANES;
+    group->ready_lanes[group->newest / WARP_LANES] |= 1U << group->newest % WARP_LANES;
 }
 
 static void deactivate(const struct group *group)
@@ -85,7 +84,7 @@ void thread_stop(struct thread *thread)
 {
     thread_wake(thread);
     if (thread->state == THREAD_READY) {
-        thread->group->ready_count = 0;
+        thread->group->ready_warps = thread->group->ready_lanes[0] = 0;
         deactivate(thread->group);
     }
     thread->state = THREAD_DONE;
@@ -160,7 +159,7 @@ static struct group *highest_group(void)
 // only ended or waits for the others, and little if there are thousands of threads to order.
 static bool stays_in_group(const struct thread *last)
 {
-    if (!last->block || !last->group->ready_count)
+    if (!last->block || !last->group->ready_warps)
         return false;
     const bool is_crowd = last->block->size * machine.device.resident_count >= CROWD_THREADS &&
                           last->group->priority != scheduler->lowest_priority;
@@ -183,19 +182,45 @@ static struct group *pick_group(void)
     return group;
 }
 
+static uint32_t random_bit(uint32_t mask)
+{
+    const uint32_t from = machine_random(WARP_LANES - (uint32_t)__builtin_clz(mask));
+    return from + (uint32_t)__builtin_ctz(mask >> from);
+}
+
+// A lane that has ended, or waits for the others, passes the turn within its warp, whose stacks are
+// in the cache.
+static bool stays_in_warp(const struct thread *last)
+{
+    return last->block && last->state >= THREAD_BLOCKED &&
+           last->group->ready_warps >> last->rank / WARP_LANES & 1 &&
+           machine_random(WARP_LEFT_ONE_IN);
+}
+
+static uint32_t pick_thread(const struct group *group)
+{
+    const uint32_t newest = group->newest;
+    if (scheduler->policy.newest_thread_first &&
+        group->ready_lanes[newest / WARP_LANES] >> newest % WARP_LANES & 1 &&
+        machine_random(NEWEST_IGNORED_ONE_IN))
+        return newest;
+    const uint32_t warp = random_bit(group->ready_warps);
+    return warp * WARP_LANES + random_bit(group->ready_lanes[warp]);
+}
+
 static struct thread *take_next(void)
 {
     pass_time();
-    struct group *group = pick_group();
-    uint32_t last = --group->ready_count;
-    uint32_t index = scheduler->policy.newest_thread_first && machine_random(16)
-                         ? last
-                         : machine_random(last + 1);
-    struct thread *next = group->ready[index];
-    group->ready[index] = group->ready[last];
-    if (last == 0)
+    const struct thread *last = machine.current;
+    const bool stays = stays_in_warp(last);
+    struct group *group = stays ? last->group : pick_group();
+    const uint32_t rank =
+        stays ? last->rank - lane_of(last) + random_bit(group->ready_lanes[last->rank / WARP_LANES])
+              : pick_thread(group);
+    if (!(group->ready_lanes[rank / WARP_LANES] &= ~(1U << rank % WARP_LANES)) &&
+        !(group->ready_warps &= ~(1U << rank / WARP_LANES)))
         deactivate(group);
-    return next;
+    return &group->threads[rank];
 }
 
 static void thread_main(void);
@@ -288,16 +313,16 @@ void thread_yield(void)
     }
 }
 
-static struct group *group_of_one(void)
+static struct group *group_of_one(struct thread *thread)
 {
     struct group *group = MACHINE_NEW(struct group);
-    group_open(group, 1);
+    group_open(group, thread);
     return group;
 }
 
 void thread_open(struct thread *thread)
 {
-    thread->group = group_of_one();
+    thread->group = group_of_one(thread);
     thread->state = THREAD_BLOCKED;
 }
 
@@ -319,7 +344,7 @@ void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*
                                              .side = SIDE_HOST,
                                              .block_fences = MACHINE_NEW(struct block_fences)},
                                    .front_end = front_end,
-                                   .group = group_of_one(),
+                                   .group = group_of_one(&machine.host),
                                    .fiber.stack_top = stack_top};
     machine.device.actor_count = 1;
     machine.current = &machine.host;

@@ -7,8 +7,7 @@
 // The caller becomes the host thread. `on_stall` runs in a thread of its own once no other can go
 // on.
 void scheduler_begin(const struct front_end *front_end, void *stack_top, void (*on_stall)(void));
-void group_open(struct group *group, uint32_t size);
-void group_close(struct group *group, uint32_t size);
+void group_open(struct group *group, struct thread *threads);
 // One that is not on the device, in a group of its own. It begins blocked.
 struct thread *thread_new(void (*body)(void));
 // The same, for one that has an OS thread and so no body.

@@ -1,6 +1,8 @@
 #include "simulator/machine/spinning.h"
 
+#include "simulator/machine/memory.h"
 #include "simulator/machine/scheduler.h"
+#include "simulator/machine/sites.h"
 
 #include <sys/param.h>
 
@@ -62,8 +64,6 @@ void spin_poll(uint64_t subject, bool in_vain)
 {
     struct thread *thread = machine.current;
     struct spin *spin = &thread->spin;
-    if (in_vain && subject > SUBJECT_OPERATIONS)
-        suspect_assumptions(thread);
     if (!in_vain || spin->group_progress != thread->group->progress) {
         spin->group_progress = thread->group->progress;
         spin->naps = 0;
@@ -82,6 +82,28 @@ void spin_poll(uint64_t subject, bool in_vain)
         return;
     }
     thread_yield();
+}
+
+static bool is_same_poll(struct poll poll, struct span span)
+{
+    return poll.region == span.region && poll.address == span.address;
+}
+
+void spin_poll_memory(struct span span, bool in_vain)
+{
+    struct spin *spin = &machine.current->spin;
+    spin->site = site_of(machine.current);
+    if (in_vain && !is_same_poll(spin->polled[0], span) && !is_same_poll(spin->polled[1], span)) {
+        // The first is most likely what it waits for, and the next a flag that says to give up.
+        bool is_first = !spin->polled[0].region;
+        spin->polled[!is_first] = (struct poll){span.region, span.address, (uint32_t)span.bytes};
+        spin->polled_site = is_first ? spin->site : spin->polled_site;
+    } else if (!in_vain) {
+        spin->polled[0].region = spin->polled[1].region = NULL;
+    }
+    if (in_vain && !region_is_shared(span.region))
+        suspect_assumptions(machine.current);
+    spin_poll(subject_at(span.region, span.address), in_vain);
 }
 
 void spin_look_again(void)

@@ -15,6 +15,8 @@ static inline uint64_t subject_at(const struct region *region, uintptr_t address
 // The scheduling point before a read of `subject`, which is `in_vain` if the thread has seen that
 // value before.
 void spin_poll(uint64_t subject, bool in_vain);
+// The same for memory, which a hang then names.
+void spin_poll_memory(struct span span, bool in_vain);
 // The running thread has missed a value, and must look again before it may be parked.
 void spin_look_again(void);
 void spin_sleep(uint64_t ns);

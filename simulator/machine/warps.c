@@ -163,7 +163,7 @@ uint64_t warp_call(enum sim_warp_primitive primitive, uint32_t mask, uint64_t va
 {
     if (join((struct rendezvous){primitive, mask, source, .value = value}))
         thread_block(WAIT_WARP);
-    else
+    else if (primitive == SIM_WARP_SYNC)
         thread_yield();
     return machine.current->rendezvous.value;
 }

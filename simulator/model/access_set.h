@@ -25,11 +25,14 @@ struct exemption {
 // It replaces the actor's earlier access to the same bytes.
 void access_set_add(struct model *model, struct access_set **set, struct epoch access,
                     uint32_t sequence);
+// For a set that holds only reads. It takes far less room.
+void access_set_add_read(struct model *model, struct access_set **set, struct epoch read);
+// Finds an access to any of these bytes that does not happen before `actor`.
+bool access_set_unordered(struct model *model, const struct access_set *set,
+                          const struct actor *actor, unsigned bytes, struct exemption exempt,
+                          struct epoch *found);
+// These two are not for a set of reads.
 bool access_set_has(const struct access_set *set, uint32_t actor);
-// An access to any of these bytes that does not happen before `actor`; or NULL.
-const struct epoch *access_set_unordered(struct model *model, const struct access_set *set,
-                                         const struct actor *actor, unsigned bytes,
-                                         struct exemption exempt);
 bool access_set_any_ordered(struct model *model, const struct access_set *set,
                             const struct actor *actor);
 void access_set_free(struct model *model, struct access_set *set);

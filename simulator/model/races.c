@@ -23,8 +23,8 @@ static enum reach reach_beside_copy(enum access_kind kind, enum sim_scope scope,
 }
 
 // Which members of the class race with the access, unless they are ordered before it.
-static enum reach reach_of(const struct model *model, const struct access_class *earlier,
-                           const struct access *access)
+static inline enum reach reach_of(const struct model *model, const struct access_class *earlier,
+                                  const struct access *access)
 {
     if (earlier->kind == ACCESS_READ && access->kind == ACCESS_READ)
         return REACHES_NOBODY;
@@ -71,16 +71,17 @@ static bool find_in_record(struct model *model, const struct word *pair, unsigne
         struct exemption exempt = {actor->id, actor->id + 1};
         if (reach == REACHES_OTHER_BLOCKS)
             exempt = (struct exemption){actor->block, actor->block_end};
-        const struct epoch *found =
-            access_set_unordered(model, class->accesses, actor, access->epoch.bytes, exempt);
+        struct epoch epoch;
+        bool found = access_set_unordered(model, class->accesses, actor, access->epoch.bytes,
+                                          exempt, &epoch);
         if (found && class->kind != ACCESS_READ &&
             (class->scope != SIM_THREAD || class->side == SIDE_COPY)) {
             exempt.observed = observed_in(model, pair, index, actor);
-            found =
-                access_set_unordered(model, class->accesses, actor, access->epoch.bytes, exempt);
+            found = access_set_unordered(model, class->accesses, actor, access->epoch.bytes, exempt,
+                                         &epoch);
         }
         if (found) {
-            *rival = (struct access){*found, class->kind, class->scope, class->side};
+            *rival = (struct access){epoch, class->kind, class->scope, class->side};
             return true;
         }
     }
@@ -128,7 +129,10 @@ static void add_to_class(struct model *model, struct word *word, struct access_c
         *link = ARENA_NEW(&model->arena, struct access_class);
         **link = like;
     }
-    access_set_add(model, &(*link)->accesses, epoch, sequence);
+    if (like.kind == ACCESS_READ)
+        access_set_add_read(model, &(*link)->accesses, epoch);
+    else
+        access_set_add(model, &(*link)->accesses, epoch, sequence);
 }
 
 static void grow_record(struct model *model, struct word *word)
@@ -184,8 +188,7 @@ void race_record(struct model *model, struct word *word, const struct actor *act
         access->scope == SIM_THREAD
             ? class_of_epoch(access->epoch, access->kind)
             : (struct access_class){access->kind, access->scope, access->side};
-    add_to_class(model, word, like, access->epoch,
-                 access->kind == ACCESS_READ ? 0 : model->strong_writes);
+    add_to_class(model, word, like, access->epoch, model->strong_writes);
 }
 
 struct location *word_locations(const struct word *word)
