@@ -42,6 +42,8 @@ static void print_replay(const struct options *options, uint64_t seed)
     AUTO_FREE char *command = text_format(
         "gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64 " --front-end %s",
         seed, options->resident, front_end_names[options->front_end]);
+    if (options->devices > 1)
+        text_append(&command, " ", "--devices %" PRId64, options->devices);
     if (options->strict)
         text_append_word(&command, "--strict");
     if (options->duration_seconds > 0)
@@ -130,9 +132,9 @@ static enum exit_code check_in(const struct options *options, const char *folder
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    struct simulation simulation = {
-        arguments_of(options), options->seed,   USUAL_SCHEDULES, usual_seconds,
-        options->resident,     options->strict, preloads};
+    struct simulation simulation = {arguments_of(options), options->seed,     USUAL_SCHEDULES,
+                                    usual_seconds,         options->resident, options->strict,
+                                    options->devices,      preloads};
     if (options->schedules || options->duration_seconds > 0) {
         simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
         simulation.seconds = options->duration_seconds;
@@ -153,6 +155,10 @@ static enum exit_code check(const struct options *options)
     resolved.front_end = options->front_end == FRONT_END_AUTO && is_binary(*options->operands.items)
                              ? FRONT_END_PTX
                              : front_end_resolve(options->front_end);
+    if (options->devices > 1 && resolved.front_end != FRONT_END_PTX) {
+        complain("--devices needs the PTX front end, and so the CUDA Toolkit");
+        return EXIT_NO_ANSWER;
+    }
     if (options->keep)
         return make_writable_folder(options->keep) ? check_in(&resolved, options->keep)
                                                    : EXIT_BAD_INPUT;
@@ -178,9 +184,9 @@ const struct command check_command = {
         "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10\n"
         "  gpusync check main.cpp sort.cu -Iinclude -std=c++17\n"
         "  gpusync check ./app -- --size 4096",
-    .options =
-        (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
-                      OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP, OPTION_RESIDENT,
-                      OPTION_STRICT, OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION, 0},
+    .options = (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
+                             OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP,
+                             OPTION_RESIDENT, OPTION_DEVICES, OPTION_STRICT, OPTION_SEED,
+                             OPTION_SCHEDULES, OPTION_DURATION, 0},
     .run = check,
 };

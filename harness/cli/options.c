@@ -13,6 +13,7 @@ enum {
     MOST_REPETITIONS = 1000,
     MOST_DEVICE = 1023,
     MOST_SCHEDULES = 1000000000,
+    MOST_SIMULATED_DEVICES = 8,
     MOST_RESIDENT = 4096
 };
 enum { USUAL_RESIDENT = 64, USUAL_THRESHOLD = 10, MOST_THRESHOLD = 1000 };
@@ -39,6 +40,7 @@ static const struct argp_option every_option[] = {
      "Run the broken strategies, and fail if one is not caught", 0},
     {"resident", OPTION_RESIDENT, "N", 0,
      "How many blocks the simulated GPU holds at once (default 64)", 0},
+    {"devices", OPTION_DEVICES, "N", 0, "How many GPUs to simulate, up to 8 (default 1)", 0},
     {"strict", OPTION_STRICT, NULL, 0,
      "Grant only the progress that CUDA promises, and not what today's GPUs also give", 0},
     {"workload", OPTION_WORKLOAD, "FILE", 0,
@@ -170,6 +172,8 @@ static bool read_option(struct options *options, int key, const char *text)
         return options->controls = true;
     case OPTION_RESIDENT:
         return read_number(key, text, 1, MOST_RESIDENT, &options->resident);
+    case OPTION_DEVICES:
+        return read_number(key, text, 1, MOST_SIMULATED_DEVICES, &options->devices);
     case OPTION_LIBRARY:
         words_add(&options->compiler_flags, text_format("-l%s", text));
         // nvcc hands it to a shell.

@@ -27,6 +27,7 @@ struct options {
     int64_t schedules;       // 0 if not given
     double duration_seconds; // the same
     bool controls;
+    int64_t devices;
     int64_t resident;
     bool strict;
     enum front_end_kind front_end;
@@ -62,6 +63,7 @@ enum option_key {
     OPTION_DURATION,
     OPTION_CONTROLS,
     OPTION_RESIDENT,
+    OPTION_DEVICES,
     OPTION_STRICT,
     OPTION_TOOL,
     OPTION_THRESHOLD,

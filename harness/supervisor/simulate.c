@@ -42,6 +42,7 @@ bool simulate(const struct simulation *simulation, const char *folder,
                         text_format("%" PRId64, simulation->schedules),
                         text_format("%g", simulation->seconds),
                         text_format("%" PRId64, simulation->resident),
+                        text_format("%" PRId64, simulation->devices),
                         text_format("%d", simulation->strict)};
     struct words command = {0};
     for (size_t i = 0; i < COUNT_OF(settings); i++)

@@ -11,6 +11,7 @@ struct simulation {
     double seconds; // 0 for no limit
     int64_t resident;
     bool strict;
+    int64_t devices;      // 0 for one
     const char *preloads; // libraries in the folder, as for LD_PRELOAD; may be NULL
 };
 

@@ -47,6 +47,7 @@ void check_program(int argc, char **argv)
         &(struct exploration){.first_seed = strtoull(argv[CHECK_SEED], NULL, 10),
                               .schedules = strtoull(argv[CHECK_SCHEDULES], NULL, 10),
                               .seconds = strtod(argv[CHECK_SECONDS], NULL),
+                              .devices = (uint32_t)strtoul(argv[CHECK_DEVICES], NULL, 10),
                               .resident_blocks = (uint32_t)strtoul(argv[CHECK_RESIDENT], NULL, 10),
                               .pending_launches = USUAL_PENDING_LAUNCHES,
                               .withheld = *argv[CHECK_STRICT] == '1' ? EVERY_ASSUMPTION : 0,

@@ -46,6 +46,7 @@ static struct settings settings_for(const struct exploration *exploration, uint6
         (unsigned)(chance | chance >> 32 | ASSUMES_MIXED_SIZES) & exploration->withheld;
     const double seconds = exploration->is_whole_program ? exploration->seconds : 0;
     return (struct settings){seed,
+                             MAX(exploration->devices, 1),
                              exploration->resident_blocks,
                              exploration->pending_launches,
                              withheld,
@@ -90,6 +91,7 @@ static struct runner *run_schedules(const struct exploration *exploration, struc
         const struct report *report = progress_await(runner, activity);
         result->last_seed = runner->schedule->settings.seed;
         result->seconds = seconds_now() - start;
+        result->instructions = report->instructions;
         if (exploration->collect)
             exploration->collect(exploration->context, runner->schedule);
         if (report->finding.kind != FINDING_NONE)

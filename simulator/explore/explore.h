@@ -9,7 +9,8 @@ enum { USUAL_STEPS = 200000000, USUAL_CPU_SECONDS = 60 };
 struct exploration {
     uint64_t first_seed;
     uint64_t schedules;
-    double seconds; // it stops with the first schedule to end after this; 0 for no limit
+    double seconds;   // it stops with the first schedule to end after this; 0 for no limit
+    uint32_t devices; // 0 for one
     uint32_t resident_blocks;
     uint32_t pending_launches;
     unsigned withheld;     // assumptions; each in most schedules, and not in all
@@ -29,6 +30,7 @@ struct exploration_result {
     uint64_t schedules;
     uint64_t last_seed;
     double seconds;
+    uint64_t instructions; // of PTX, in the last schedule
     char message[16 << 10];
 };
 
@@ -43,6 +45,7 @@ enum check_argument {
     CHECK_SCHEDULES,
     CHECK_SECONDS,
     CHECK_RESIDENT,
+    CHECK_DEVICES,
     CHECK_STRICT,
     CHECK_NAME
 };

@@ -9,6 +9,7 @@ static void say_wait(FILE *text, const struct waiters *waiters)
     static const char *const awaited[] = {[WAIT_CHANGE] = "a stream, an event or the clock",
                                           [WAIT_SLEEP] = "the end of a sleep, again and again",
                                           [WAIT_WARP] = "the other lanes in its mask",
+                                          [WAIT_WARPGROUP] = "the rest of its warpgroup",
                                           [WAIT_STREAM] = "a stream",
                                           [WAIT_EVENT] = "an event",
                                           [WAIT_DEVICE] = "the device",
@@ -26,6 +27,12 @@ static void say_wait(FILE *text, const struct waiters *waiters)
     } else if (waiters->wait == WAIT_BARRIER) {
         fprintf(text, " waits at barrier %u, where %u of %u threads wait", waiters->barrier,
                 waiters->arrived, waiters->expected);
+    } else if (waiters->wait == WAIT_CLUSTER) {
+        fprintf(text, " waits at its cluster's barrier, where %u of %u threads have arrived",
+                waiters->arrived, waiters->expected);
+    } else if (waiters->wait == WAIT_MBARRIER) {
+        fprintf(text, " waits for parity %u of ", waiters->mbarrier.parity);
+        say_mbarrier(text, &waiters->mbarrier);
     } else if (waiters->wait == WAIT_JOIN) {
         fputs(" waits for the end of ", text);
         say_task(text, &waiters->writer);
@@ -135,6 +142,20 @@ static void say_cause(FILE *text, const struct report *report, const struct wait
     }
 }
 
+static void say_missing(FILE *text, const struct mbarrier_view *mbarrier)
+{
+    const struct mbarrier_tally tally = mbarrier->tally;
+    fputs("\n    ", text);
+    if (tally.arrived == tally.expected)
+        fputs("expect_tx must announce exactly the bytes that the phase's copies bring", text);
+    else if (!tally.arrived && mbarrier->phase)
+        fprintf(text, "nobody arrives in that phase; if phase %u was meant, wait for parity %u",
+                mbarrier->phase - 1, !mbarrier->parity);
+    else
+        fputs("the count that mbarrier.init was given must be that of the arrivals in each phase",
+              text);
+}
+
 void say_hang(FILE *text, const struct report *report)
 {
     const uint32_t absent = report->absent_blocks;
@@ -153,6 +174,8 @@ void say_hang(FILE *text, const struct report *report)
         say_stack(text, &at->example);
         if (at->wait == WAIT_POLL)
             say_cause(text, report, at);
+        else if (at->wait == WAIT_MBARRIER)
+            say_missing(text, &at->mbarrier);
         else if (at->wait == WAIT_LOCK && at->has_writer)
             say_holder(text, at);
     }

@@ -27,10 +27,19 @@ void say_task(FILE *text, const struct party *party)
         fprintf(text, "host thread %u", party->rank);
     else
         fputs("the host", text);
+    if (party->device && party->side != SIDE_HOST)
+        fprintf(text, " on device %u", party->device - 1);
 }
 
 void say_thread(FILE *text, const struct party *party)
 {
+    static const char *const operations[] = {[NOT_ASYNC] = "",
+                                             [ASYNC_COPY] = "a cp.async of ",
+                                             [ASYNC_MATRIX] = "a wgmma of ",
+                                             [ASYNC_BULK_LOAD] = "a bulk copy of ",
+                                             [ASYNC_BULK_STORE] = "a bulk store of ",
+                                             [ASYNC_STORE] = "an asynchronous store of "};
+    fputs(operations[party->async], text);
     if (party->side == SIDE_DEVICE) {
         say_position(text, "block", party->blocks, party->block);
         say_position(text, " thread", party->threads, party->rank);
@@ -100,7 +109,7 @@ void say_place(FILE *text, const struct place *place)
 
 void say_access(FILE *text, const struct party *party)
 {
-    static const char *const scopes[] = {"thread", "block", "device", "system"};
+    static const char *const scopes[] = {"thread", "block", "cluster", "device", "system"};
     static const char *const kinds[] = {"read", "write", "update"};
     const bool is_atomic = party->scope != SIM_THREAD;
     fprintf(text, "\n  %s%s", is_atomic ? "atomic " : "", kinds[party->kind]);
@@ -109,4 +118,15 @@ void say_access(FILE *text, const struct party *party)
     fputs(" by ", text);
     say_thread(text, party);
     say_stack(text, party);
+}
+
+void say_mbarrier(FILE *text, const struct mbarrier_view *mbarrier)
+{
+    const struct mbarrier_tally tally = mbarrier->tally;
+    fputs("the mbarrier at ", text);
+    say_place(text, &mbarrier->place);
+    fprintf(text, ", whose phase %u has had %u of %u arrival%s", mbarrier->phase, tally.arrived,
+            tally.expected, tally.expected == 1 ? "" : "s");
+    if (tally.expected_bytes || tally.arrived_bytes)
+        fprintf(text, ", and %u of %u expected bytes", tally.arrived_bytes, tally.expected_bytes);
 }

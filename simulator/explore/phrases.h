@@ -15,3 +15,5 @@ void say_line(FILE *text, const struct site *site);
 void say_stack(FILE *text, const struct party *party);
 // On a line of its own, with its stack.
 void say_access(FILE *text, const struct party *party);
+// With its phase, and what that has had so far.
+void say_mbarrier(FILE *text, const struct mbarrier_view *mbarrier);

@@ -87,6 +87,63 @@ static bool is_split_update(const struct finding *race)
            race->other.scope == SIM_SYSTEM;
 }
 
+static const char *wait_for(enum async_kind kind)
+{
+    switch (kind) {
+    case ASYNC_COPY:
+        return "no wait for the cp.async: its thread must commit it, and then wait with fewer "
+               "groups left pending, or for its mbarrier; other threads need a barrier after that";
+    case ASYNC_MATRIX:
+        return "no wait for the wgmma: it reads shared memory until a wgmma.wait_group covers it, "
+               "and only then may that be released";
+    case ASYNC_BULK_STORE:
+        return "no wait for the bulk store: its thread must commit it, and then "
+               "cp.async.bulk.wait_group; with .read, that frees only its source";
+    default:
+        return "no wait for the copy: only the phase of its mbarrier that expects its bytes orders "
+               "it";
+    }
+}
+
+void say_lifetime_advice(FILE *text, const struct party *visitor)
+{
+    fprintf(text, "\n  %s",
+            visitor->async
+                ? wait_for(visitor->async)
+                : "no cluster barrier: all of its blocks need cluster.sync() before they end");
+}
+
+static void say_last_wait(FILE *text, const char *whose, const struct mbarrier_view *wait)
+{
+    if (!wait->exists)
+        return;
+    fprintf(text, "\n  the %s thread last waited at ", whose);
+    say_line(text, &wait->tested_at);
+    fprintf(text, ", for parity %u of ", wait->parity);
+    say_mbarrier(text, wait);
+    if (wait->parity == wait->tested_phase % 2)
+        fputs("; that wait has not ended", text);
+    else if (wait->tested_phase)
+        fprintf(text, "; the end of phase %u let it through", wait->tested_phase - 1);
+    else
+        fputs("; a new mbarrier lets that parity through at once", text);
+}
+
+// For a race within one kernel. False if there is nothing asynchronous about it.
+static bool say_asynchronous(FILE *text, const struct finding *race, unsigned repairs)
+{
+    if (!race->other.async &&
+        (repairs || !(race->mbarriers[0].exists || race->mbarriers[1].exists)))
+        return false;
+    fputs(race->other.async ? wait_for(race->other.async)
+                            : "no barrier, and no phase of an mbarrier, comes between them: is a "
+                              "wait missing, or for the wrong parity?",
+          text);
+    say_last_wait(text, "first", &race->mbarriers[0]);
+    say_last_wait(text, "second", &race->mbarriers[1]);
+    return true;
+}
+
 void say_race_advice(FILE *text, const struct finding *race, unsigned repairs)
 {
     const struct party *first = &race->other;
@@ -99,6 +156,8 @@ void say_race_advice(FILE *text, const struct finding *race, unsigned repairs)
             text);
         return;
     }
+    if (first->task == second->task && say_asynchronous(text, race, repairs))
+        return;
     // Work in two streams seldom means to signal, even if some atomic happens to pass between them.
     const bool is_between_tasks = first->task != second->task && first->task && second->task;
     if (is_between_tasks)

@@ -7,3 +7,5 @@
 
 // `repairs` is the least that removed it in a replay, or 0 if none did.
 void say_race_advice(FILE *text, const struct finding *race, unsigned repairs);
+// For a block that ends too soon for this access of its shared memory.
+void say_lifetime_advice(FILE *text, const struct party *visitor);

@@ -14,8 +14,8 @@
     ". Shrink it: most faults show with a few blocks and about 10 rounds$w"
 
 // In a message, $1 and $2 are the finding's numbers, and $x and $y the same in hexadecimal. $p is
-// its place and $s the size of that; $t its text; $w who, and $o the other; $a and $b their
-// accesses.
+// its place and $s the size of that; $t its text; $m its mbarrier; $w who, and $o the other; $a and
+// $b their accesses.
 static const struct {
     const char *verdict;
     const char *message;
@@ -30,6 +30,14 @@ static const struct {
          "ld.global.nc use a cache that no fence makes coherent: load it plainly"},
     [FINDING_MIXED_SIZES] = {"race", "unordered atomics of different sizes overlap at $p, and PTX "
                                      "promises nothing of those$w$o"},
+    [FINDING_NO_PROXY_FENCE] = {"race",
+                                "the async proxy reaches $p, and may not see an ordinary write to "
+                                "it$b$a\n  no proxy fence: put fence.proxy.async.$t after the "
+                                "write, before the barrier or signal that follows it"},
+    [FINDING_OPERAND_IN_FLIGHT] =
+        {"race",
+         "a register is read while a wgmma may still be accumulating into it$w\n  no wait: it "
+         "needs wgmma.commit_group, and then a wgmma.wait_group that leaves fewer groups pending"},
     [FINDING_HANG] = {"hang", ""},
     [FINDING_EMPTY_LOOP] = {"hang",
                             "an endless loop that reads nothing$w\n  If it was meant to poll a "
@@ -80,6 +88,27 @@ static const struct {
     [FINDING_MASK_LACKS_CALLER] = {"error", "a warp primitive's mask, $x, leaves out its caller$w"},
     [FINDING_SHUFFLE_WIDTH] = {"error",
                                "a shuffle's width is $1, and must be a power of two up to 32$w"},
+    [FINDING_COLLECTIVE_DIVERGED] =
+        {"error", "the lanes of an aligned matrix instruction reach it from two places$w$o"},
+    [FINDING_MBARRIER_UNINITIALIZED] =
+        {"error", "$p is used as an mbarrier, but mbarrier.init has not made it one, or it has "
+                  "since been invalidated or overwritten$w"},
+    [FINDING_MBARRIER_MISUSED] = {"error", "$t, at $m$w"},
+    [FINDING_RANK_BEYOND_CLUSTER] =
+        {"error", "an access to the shared memory of the block of rank $1, in a cluster of $2$w"},
+    [FINDING_PEER_NOT_STARTED] =
+        {"race",
+         "an access to the shared memory of the cluster's block of rank $1, which may not have "
+         "started$w\n  no cluster barrier: all of its blocks need cluster.sync() first"},
+    [FINDING_PEER_ENDED] =
+        {"race",
+         "an access to the shared memory of the cluster's block of rank $1, which has ended$w\n  "
+         "no cluster barrier: all of its blocks need cluster.sync() before they end"},
+    [FINDING_ENDED_IN_USE] = {"race",
+                              "a block ends while its shared memory may still be in use$w$o"},
+    [FINDING_NO_PEER_ACCESS] = {"error",
+                                ILLEGAL "at $p: it is on device $2, and cudaDeviceEnablePeerAccess "
+                                        "has not opened that to this one$w"},
     [FINDING_DEVICE_CODE_ON_HOST] =
         {"error",
          "the host calls what only device code may, such as a barrier or a warp primitive$w"},
@@ -148,6 +177,9 @@ static void say_field(FILE *text, const struct finding *finding, char field)
         fprintf(text, "%" PRIu64,
                 field == 'l' ? wordings[finding->kind].limit : finding->place.bytes);
         break;
+    case 'm':
+        say_mbarrier(text, finding->mbarriers);
+        break;
     case 'p':
         say_place(text, &finding->place);
         break;
@@ -171,6 +203,11 @@ static void say_failed_call(FILE *text, const char *lead, const struct failed_ca
         [REFUSAL_LAUNCH_BOUNDS] = "the block is larger than the kernel's __launch_bounds__",
         [REFUSAL_SHARED_BYTES] =
             "a kernel gets 48 KiB of dynamic shared memory, or what cudaFuncSetAttribute asked for",
+        [REFUSAL_CLUSTER_SHAPE] = "the grid must be a multiple of the cluster, and that the "
+                                  "kernel's own __cluster_dims__",
+        [REFUSAL_CLUSTER_SIZE] = "a cluster may have 8 blocks, or 16 with "
+                                 "cudaFuncAttributeNonPortableClusterSizeAllowed",
+        [REFUSAL_OTHER_DEVICE] = "its stream is not on the device that cudaSetDevice chose",
         [REFUSAL_COOPERATIVE_SIZE] =
             "its blocks do not all fit at once; --resident says how many do",
         [REFUSAL_COOPERATIVE_PARENT] = "a cooperative kernel cannot launch others",
@@ -245,6 +282,8 @@ void say_finding(FILE *text, const struct report *report, unsigned repairs)
         finding->kind == FINDING_CALLERS || strcmp(verdict_of(finding->kind), "wrong") == 0;
     if (finding->kind == FINDING_RACE)
         say_race_advice(text, finding, repairs);
+    if (finding->kind == FINDING_ENDED_IN_USE)
+        say_lifetime_advice(text, &finding->other);
     if (finding->kind == FINDING_HANG)
         say_hang(text, report);
     if (finding->kind == FINDING_LAUNCH_REFUSED)
@@ -270,6 +309,8 @@ void say_pass(FILE *text, const struct report *report, unsigned needed_assumptio
         "promise it",
         "overlapping atomics of different sizes being indivisible",
         "a volatile or atomic vector being read and written as one, and not element by element",
+        "an mbarrier at .cta scope ordering other blocks of its cluster; .cluster on the arrival "
+        "and the wait would promise it",
     };
     for (unsigned i = 0; i < sizeof assumptions / sizeof *assumptions; i++)
         if (needed_assumptions >> i & 1)

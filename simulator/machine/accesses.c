@@ -1,6 +1,7 @@
 #include "simulator/machine/accesses.h"
 
 #include "simulator/machine/budget.h"
+#include "simulator/machine/clusters.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/hangs.h"
 #include "simulator/machine/memory.h"
@@ -56,6 +57,11 @@ bool access_is_tracked(struct span span, enum access_kind kind)
         refuse(FINDING_HOST_TOUCHES_DEVICE, span);
     if (thread->block && region->space == SPACE_CONSTANT && kind != ACCESS_READ)
         refuse(FINDING_CONSTANT_WRITTEN, span);
+    if (region->device != thread->actor.device && thread->block && region->space == SPACE_DEVICE &&
+        memory_in_heap(span.address) &&
+        !(machine.device.gpus[thread->actor.device].peers >> region->device & 1))
+        CONCLUDE(FINDING_NO_PEER_ACCESS, .region = region, .address = span.address,
+                 .numbers = {span.bytes, region->device});
     return true;
 }
 
@@ -74,7 +80,8 @@ struct access access_here(const struct region *region, enum access_kind kind, en
                            kind,
                            scope,
                            actor->side,
-                           region->space == SPACE_PINNED};
+                           region->space == SPACE_PINNED,
+                           (uint8_t)actor->device};
 }
 
 static unsigned bytes_in_word(size_t offset, size_t end)
@@ -118,7 +125,10 @@ void access_plain(struct span span, enum access_kind kind)
         thread_give_way();
     }
     thread->last_update = NULL;
-    access_check_races(span, access_here(span.region, kind, SIM_THREAD));
+    const struct access access = access_here(span.region, kind, SIM_THREAD);
+    access_check_races(span, access);
+    if (span.region->owner && span.region->owner != thread->block)
+        block_add_visitor(span.region->owner, access.epoch);
     access_count_if_mapped(span.region);
     if (kind == ACCESS_READ)
         return;
@@ -126,6 +136,22 @@ void access_plain(struct span span, enum access_kind kind)
         inquest_see_write(span.region, span.address, span.bytes, site_of(thread));
     if (!region_is_shared(span.region))
         spin_progress();
+}
+
+bool access_finds_unseen_write(struct span span, struct clock known, struct access *write,
+                               uintptr_t *address)
+{
+    const struct actor stranger = {.id = MOST_THREADS, .side = SIDE_DEVICE, .clock = known};
+    struct access load = {.kind = ACCESS_READ, .side = SIDE_DEVICE};
+    const size_t start = region_shadow_offset(span.region, span.address);
+    for (size_t offset = start, end = start + span.bytes; offset < end; offset += 4 - offset % 4) {
+        load.epoch.bytes = bytes_in_word(offset, end) & 0xf;
+        *address = span.address + offset - start;
+        if (race_find(&machine.model, shadow_pair(&machine.model, &span.region->shadow, offset),
+                      offset / 4 % 2, &stranger, &load, write))
+            return true;
+    }
+    return false;
 }
 
 // That cache may hold anything since the kernel began, whatever the thread has acquired. A write
@@ -138,20 +164,12 @@ void access_read_only(struct span span)
         machine.inquest)
         return;
     const struct operation *primary = block->grid->primary;
-    const struct actor at_start = {.id = MOST_THREADS,
-                                   .side = SIDE_DEVICE,
-                                   .clock = primary && primary->is_finished
-                                                ? clock_join(&machine.model.arena, primary->clock,
-                                                             block->grid->task.running->clock)
-                                                : block->grid->task.running->clock};
-    struct access load = access_here(span.region, ACCESS_READ, SIM_THREAD);
-    const size_t start = region_shadow_offset(span.region, span.address);
-    for (size_t offset = start, end = start + span.bytes; offset < end; offset += 4 - offset % 4) {
-        load.epoch.bytes = bytes_in_word(offset, end) & 0xf;
-        struct access write;
-        if (race_find(&machine.model, shadow_pair(&machine.model, &span.region->shadow, offset),
-                      offset / 4 % 2, &at_start, &load, &write))
-            CONCLUDE(FINDING_READ_ONLY_WRITTEN, load, write, .region = span.region,
-                     .address = span.address + offset - start);
-    }
+    struct clock at_start = block->grid->task.running->clock;
+    if (primary && primary->is_finished)
+        at_start = clock_join(&machine.model.arena, primary->clock, at_start);
+    struct access write;
+    uintptr_t address = 0;
+    if (access_finds_unseen_write(span, at_start, &write, &address))
+        CONCLUDE(FINDING_READ_ONLY_WRITTEN, access_here(span.region, ACCESS_READ, SIM_THREAD),
+                 write, .region = span.region, .address = address);
 }

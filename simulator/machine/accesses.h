@@ -16,6 +16,9 @@ void access_check_alignment(struct span span, size_t alignment);
 // The running thread's access, for a word whose bytes are still to be filled in.
 struct access access_here(const struct region *region, enum access_kind kind, enum sim_scope scope);
 void access_check_races(struct span span, struct access access);
+// Looks for a write to these bytes that the clock does not know, and says where it is.
+bool access_finds_unseen_write(struct span span, struct clock known, struct access *write,
+                               uintptr_t *address);
 void access_count_if_mapped(const struct region *region);
 
 // Of 1, 2, 4 or 8 bytes, with no checks.

@@ -23,12 +23,17 @@ static bool is_asked_for(const struct task *task)
     return device->prompts >= task->prompts_before + PROMPTS_NEEDED;
 }
 
+static uint32_t *running_beside(const struct task *task)
+{
+    return &device->gpus[task->origin.device].running[task->parent != NULL];
+}
+
 static bool may_start(const struct task *task)
 {
     if (task->parent)
         return !is_withheld(ASSUMES_CHILD_BESIDE_PARENT) ||
-               (task->parent->state == TASK_ENDED && !device->running[1]);
-    return (!is_withheld(ASSUMES_KERNELS_TOGETHER) || !device->running[0]) &&
+               (task->parent->state == TASK_ENDED && !*running_beside(task));
+    return (!is_withheld(ASSUMES_KERNELS_TOGETHER) || !*running_beside(task)) &&
            (!is_withheld(ASSUMES_START_UNASKED) || is_asked_for(task));
 }
 
@@ -44,7 +49,7 @@ static bool dispatch_some(void)
         enum dispatched dispatched = task->dispatch(task);
         if (dispatched == DISPATCHED_NOTHING)
             continue;
-        device->running[task->parent != NULL] += task->state == TASK_READY;
+        *running_beside(task) += task->state == TASK_READY;
         task->state = TASK_RUNNING;
         if (dispatched == DISPATCHED_ALL)
             memmove(&device->ready[index], &device->ready[index + 1],
@@ -59,7 +64,8 @@ static void dispatch(void)
 {
     for (;;) {
         // With one task at a time, the order matters only if there are several to choose from.
-        if (is_withheld(ASSUMES_KERNELS_TOGETHER) && !device->running[0] && device->ready_count)
+        if (is_withheld(ASSUMES_KERNELS_TOGETHER) && !device->gpus->running[0] &&
+            device->ready_count)
             thread_park(GATHERING_NS, 0, WAIT_NONE);
         if (dispatch_some())
             thread_yield();
@@ -91,28 +97,33 @@ static void make_ready(struct operation *running)
     dispatcher_wake();
 }
 
-void task_open(struct task *task, uint64_t actors, struct task_origin origin)
+uint32_t actors_reserve(uint64_t actors)
 {
     // Blocks that fill whole subtrees keep clocks small.
     if (actors >= WARP_LANES)
         device->actor_count += -device->actor_count % (CLOCK_FAN_OUT * CLOCK_FAN_OUT);
     if (actors > MOST_THREADS - device->actor_count)
         CONCLUDE(FINDING_TOO_MANY_THREADS);
+    device->actor_count += (uint32_t)actors;
+    return device->actor_count - (uint32_t)actors;
+}
+
+void task_open(struct task *task, uint64_t actors, struct task_origin origin)
+{
+    task->first_actor = actors_reserve(actors);
     MACHINE_APPEND(device->tasks, device->task_count, task);
     task->number = device->task_count;
-    task->first_actor = device->actor_count;
     task->origin = origin;
     task->parent = machine.current->task;
     task->prompts_before = device->prompts;
     task->running = operation_new(make_ready, task);
-    device->actor_count += (uint32_t)actors;
     device->pending_children += task->parent && task->grid;
 }
 
 void task_end(struct task *task, struct clock clock)
 {
     task->state = TASK_ENDED;
-    device->running[task->parent != NULL]--;
+    --*running_beside(task);
     device->pending_children -= task->parent && task->grid;
     operation_finish(task->running, clock);
     dispatcher_wake();

@@ -12,3 +12,5 @@ void task_end(struct task *task, struct clock clock);
 void dispatcher_wake(void);
 // The host has asked after its work.
 void dispatcher_prompt(void);
+// Returns the first of so many new ids.
+uint32_t actors_reserve(uint64_t actors);

@@ -15,6 +15,25 @@ static uint32_t host_rank_of(uint32_t actor)
     return rank && machine.hosts.origins[rank - 1].actor == actor ? rank : 0;
 }
 
+// A thread is its own origin.
+static struct async_origin origin_of(uint32_t actor)
+{
+    const struct device *device = &machine.device;
+    for (const struct async_actors *at = device->async_actors;
+         at < device->async_actors + device->async_actors_count; at++)
+        if (actor - at->first < at->count)
+            return at->origins[actor - at->first];
+    return (struct async_origin){actor, NOT_ASYNC};
+}
+
+struct thread *resident_thread(uint32_t actor)
+{
+    for (const struct block *block = machine.device.resident; block; block = block->next)
+        if (actor - block->threads->actor.id < block->size)
+            return &block->threads[actor - block->threads->actor.id];
+    return NULL;
+}
+
 struct task *task_of_actor(uint32_t actor)
 {
     const struct device *device = &machine.device;
@@ -33,7 +52,9 @@ struct task *task_of_actor(uint32_t actor)
 
 struct party party_at(uint32_t actor, uint32_t site)
 {
-    struct party party = {.side = SIDE_HOST, .site = site_numbered(site)};
+    const struct async_origin origin = origin_of(actor);
+    struct party party = {.side = SIDE_HOST, .async = origin.kind, .site = site_numbered(site)};
+    actor = origin.issuer;
     const struct task *task = task_of_actor(actor);
     if (!task) {
         party.rank = host_rank_of(actor);
@@ -47,6 +68,7 @@ struct party party_at(uint32_t actor, uint32_t site)
     party.stream = task->origin.stream;
     party.stream_kind = task->origin.stream_kind;
     party.graph_launch = task->origin.graph_launch;
+    party.device = machine.settings.devices > 1 ? task->origin.device + 1 : 0;
     party.role = task->origin.role;
     party.launched = site_numbered(task->origin.site);
     const struct grid *grid = task->grid;
@@ -55,7 +77,9 @@ struct party party_at(uint32_t actor, uint32_t site)
         party.is_programmatic = grid->primary;
         party.blocks = grid->launch.blocks;
         party.threads = grid->launch.threads;
-        party.block = (actor - task->first_actor) / grid->block_size;
+        const struct extent at =
+            block_position(grid, (actor - task->first_actor) / grid->block_size);
+        party.block = at.x + party.blocks.x * (at.y + party.blocks.y * at.z);
         party.rank = (actor - task->first_actor) % grid->block_size;
     }
     return party;
@@ -90,6 +114,26 @@ struct place place_in(const struct region *region, uintptr_t address)
     return place;
 }
 
+struct mbarrier_view view_of_wait(struct mbarrier_wait wait)
+{
+    const struct mbarrier *mbarrier = wait.mbarrier;
+    if (!mbarrier)
+        return (struct mbarrier_view){0};
+    return (struct mbarrier_view){true,
+                                  place_in(mbarrier->word.region, mbarrier->word.address),
+                                  mbarrier->phase,
+                                  mbarrier->tally,
+                                  wait.parity,
+                                  wait.phase,
+                                  site_numbered(wait.site)};
+}
+
+static struct mbarrier_view last_wait_of(const struct access *access)
+{
+    const struct thread *thread = resident_thread(origin_of(access->epoch.actor).issuer);
+    return view_of_wait(thread ? thread->last_wait : (struct mbarrier_wait){0});
+}
+
 struct access standing(const struct thread *thread)
 {
     return (struct access){{thread->actor.id, .site = site_of(thread) & MOST_SITES}};
@@ -109,6 +153,12 @@ void finding_record(const struct fault *fault)
     if (machine.current)
         finding->who =
             fault->who.epoch.site ? party_of_access(&fault->who) : party_of(machine.current);
+    if (fault->kind == FINDING_RACE) {
+        finding->mbarriers[0] = last_wait_of(&fault->other);
+        finding->mbarriers[1] = last_wait_of(&fault->who);
+    } else {
+        finding->mbarriers[0] = view_of_wait((struct mbarrier_wait){fault->mbarrier});
+    }
     if (fault->refused)
         finding->refused = *fault->refused;
     snprintf(finding->text, sizeof finding->text, "%s", fault->text ? fault->text : "");

@@ -13,14 +13,18 @@ struct fault {
     uint64_t numbers[2];
     const char *text;
     const struct failed_call *refused;
+    const struct mbarrier *mbarrier;
 };
 
 // NULL for the host.
 struct task *task_of_actor(uint32_t actor);
+// NULL unless its block is on a device.
+struct thread *resident_thread(uint32_t actor);
 struct party party_at(uint32_t actor, uint32_t site);
 struct party party_of(const struct thread *thread);
 // `region` may be NULL.
 struct place place_in(const struct region *region, uintptr_t address);
+struct mbarrier_view view_of_wait(struct mbarrier_wait wait);
 // For a fault's `who` or `other`, where that is no access.
 struct access standing(const struct thread *thread);
 

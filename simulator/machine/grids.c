@@ -1,7 +1,9 @@
 #include "simulator/machine/grids.h"
 
+#include "simulator/machine/async.h"
 #include "simulator/machine/barriers.h"
 #include "simulator/machine/budget.h"
+#include "simulator/machine/clusters.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
 #include "simulator/machine/scheduler.h"
@@ -47,6 +49,9 @@ static void free_block(struct block *block)
 static void end_block(struct block *block)
 {
     struct grid *grid = block->grid;
+    struct gpu *gpu = &device->gpus[grid->task.origin.device];
+    cluster_block_ends(block);
+    grid->learned = async_finish_all(block, grid->learned);
     for (const struct thread *at = block->threads; at < block->threads + block->size; at++)
         if (at == block->threads || at->actor.clock.root != at[-1].actor.clock.root ||
             at->actor.clock.fence > grid->learned.fence)
@@ -57,7 +62,8 @@ static void end_block(struct block *block)
     if (block->next)
         block->next->link = block->link;
     device->resident_count--;
-    MACHINE_APPEND(device->vacated_sms, device->vacated_count, block->sm);
+    gpu->resident_count--;
+    MACHINE_APPEND(gpu->vacated_sms, gpu->vacated_count, block->sm);
     // The running thread is part of this block, so it is the one before that goes.
     if (device->ended)
         free_block(device->ended);
@@ -83,22 +89,23 @@ static void run_kernel(void)
     block->live_warps -= !warp->live;
     barrier_thread_exited(thread);
     warp_thread_exited(thread);
+    cluster_thread_exited(thread);
     if (block->live_warps == 0)
         end_block(block);
 }
 
-static void dispatch_block(struct grid *grid)
+static void dispatch_block(struct grid *grid, struct cluster *cluster, uint32_t index)
 {
-    const uint32_t index =
-        grid->block_order ? grid->block_order[grid->dispatched] : grid->dispatched;
+    struct gpu *gpu = &device->gpus[grid->task.origin.device];
     const uint32_t size = grid->block_size;
     const uint32_t first = grid->task.first_actor + index * size;
     struct block *block = MACHINE_NEW(struct block);
     block->grid = grid;
     block->index = index;
+    block->cluster = cluster;
+    cluster->blocks[rank_in_cluster(block)] = block;
     block->size = size;
-    block->sm = device->vacated_count ? device->vacated_sms[--device->vacated_count]
-                                      : device->resident_count;
+    block->sm = gpu->vacated_count ? gpu->vacated_sms[--gpu->vacated_count] : gpu->resident_count;
     block->live_warps = howmany(size, WARP_LANES);
     block->threads = machine_take(size * sizeof(struct thread));
     block->warps = machine_take(warps_bytes(size));
@@ -111,6 +118,8 @@ static void dispatch_block(struct grid *grid)
         thread->actor.side = SIDE_DEVICE;
         thread->actor.clock = grid->task.running->clock;
         thread->actor.block_fences = &block->fences;
+        thread->actor.cluster = grid->cluster_size > 1 ? &cluster->scope : NULL;
+        thread->actor.device = thread->device = grid->task.origin.device;
         thread->front_end = grid->launch.front_end;
         thread->task = &grid->task;
         thread->block = block;
@@ -128,21 +137,34 @@ static void dispatch_block(struct grid *grid)
         block->next->link = &block->next;
     device->resident = block;
     device->resident_count++;
+    gpu->resident_count++;
     device->has_run_kernel = true;
     grid->dispatched++;
     budget_note_progress(grid);
 }
 
-// A cooperative grid goes on the device whole or not at all.
+static void dispatch_cluster(struct grid *grid)
+{
+    const uint32_t size = grid->cluster_size;
+    const uint32_t first_block = grid->cluster_order
+                                     ? grid->cluster_order[grid->dispatched / size] * size
+                                     : grid->dispatched;
+    struct cluster *cluster = cluster_new(grid, first_block);
+    for (uint32_t rank = 0; rank < size; rank++)
+        dispatch_block(grid, cluster, first_block + rank);
+}
+
+// A cluster goes on the device whole or not at all, and so does a cooperative grid.
 static enum dispatched dispatch_grid(struct task *task)
 {
     struct grid *grid = task->grid;
-    const uint32_t count = grid->launch.is_cooperative ? grid->block_count : 1;
-    if (device->resident_count + count > machine.settings.resident_blocks ||
+    const uint32_t count = grid->launch.is_cooperative ? grid->block_count : grid->cluster_size;
+    if (device->gpus[task->origin.device].resident_count + count >
+            machine.settings.resident_blocks ||
         (machine.settings.withheld & ASSUMES_BLOCKS_TOGETHER && grid->dispatched > grid->ended))
         return DISPATCHED_NOTHING;
-    for (uint32_t i = 0; i < count; i++)
-        dispatch_block(grid);
+    for (uint32_t i = 0; i < count; i += grid->cluster_size)
+        dispatch_cluster(grid);
     return grid->dispatched == grid->block_count ? DISPATCHED_ALL : DISPATCHED_SOME;
 }
 
@@ -160,12 +182,14 @@ static uint32_t *shuffled(uint32_t count)
 struct grid *grid_new(const struct launch *launch, struct task_origin origin)
 {
     const uint64_t blocks = (uint64_t)launch->blocks.x * launch->blocks.y * launch->blocks.z;
+    const struct extent cluster = cluster_extent(launch);
     struct grid *grid = MACHINE_NEW(struct grid);
     *grid = (struct grid){.task = {.grid = grid, .dispatch = dispatch_grid},
                           .launch = *launch,
                           .number = ++device->launch_count,
                           .block_count = (uint32_t)MIN(blocks, UINT32_MAX),
                           .block_size = launch->threads.x * launch->threads.y * launch->threads.z,
+                          .cluster_size = cluster.x * cluster.y * cluster.z,
                           .trigger = operation_new(NULL, NULL),
                           .family = operation_new(NULL, NULL),
                           .complete = operation_new(NULL, NULL)};
@@ -173,9 +197,10 @@ struct grid *grid_new(const struct launch *launch, struct task_origin origin)
     operation_follow(grid->family, grid->task.running);
     operation_follow(grid->complete, grid->family);
     if (machine.settings.withheld & ASSUMES_BLOCK_ORDER)
-        grid->block_order = shuffled(grid->block_count);
+        grid->cluster_order = shuffled(grid->block_count / grid->cluster_size);
     if (launch->is_cooperative) {
         struct region *counter = memory_allocate(sizeof *grid->counter, SPACE_DEVICE);
+        counter->device = (uint8_t)origin.device;
         counter->name = "grid.sync's counter";
         grid->counter = at_address(counter->start);
         *grid->counter = 0;

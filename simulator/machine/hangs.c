@@ -38,9 +38,8 @@ static const struct store *newest_store(struct poll poll)
 
 static bool has_ended(uint32_t actor)
 {
-    for (const struct block *block = machine.device.resident; block; block = block->next)
-        if (actor - block->threads->actor.id < block->size)
-            return block->threads[actor - block->threads->actor.id].state == THREAD_DONE;
+    if (resident_thread(actor))
+        return resident_thread(actor)->state == THREAD_DONE;
     FOR_EACH_HOST_THREAD (thread)
         if (thread->actor.id == actor)
             return thread->state == THREAD_DONE || thread->wait == WAIT_EXIT;
@@ -78,6 +77,18 @@ static void describe_barrier(const struct thread *thread, struct waiters *waiter
     }
 }
 
+static void describe_mbarrier(const struct thread *thread, struct waiters *waiters)
+{
+    waiters->wait = WAIT_MBARRIER;
+    waiters->mbarrier = view_of_wait(thread->last_wait);
+}
+
+static void describe_cluster(const struct cluster *cluster, struct waiters *waiters)
+{
+    waiters->arrived = cluster->arrived;
+    waiters->expected = cluster->live_threads;
+}
+
 static void describe_holder(const struct host_wait *wait, struct waiters *waiters)
 {
     const struct holder holder = host_object_at(wait->object)->holder;
@@ -107,10 +118,14 @@ static void add_waiter(const struct thread *thread, enum thread_state state,
         waiters->example = party;
         waiters->wait = thread->wait == WAIT_POLL ? WAIT_CHANGE : thread->wait;
         waiters->call = thread->call;
-        if (polls)
+        if (polls && thread->last_wait.site == thread->spin.polled_site)
+            describe_mbarrier(thread, waiters);
+        else if (polls)
             describe_poll(thread, waiters, &inquest->suspects[i]);
         else if (thread->wait == WAIT_BARRIER)
             describe_barrier(thread, waiters);
+        else if (thread->wait == WAIT_CLUSTER)
+            describe_cluster(thread->block->cluster, waiters);
         else if (host_wait_of(thread))
             describe_holder(host_wait_of(thread), waiters);
         return;
@@ -142,7 +157,9 @@ static struct inquest *record_hang(void)
         if (task->grid && task->state != TASK_QUEUED)
             machine_report()->absent_blocks += task->grid->block_count - task->grid->dispatched;
     }
-    bool is_full = device->resident_count == machine.settings.resident_blocks;
+    bool is_full = false;
+    for (size_t i = 0; i < MOST_DEVICES; i++)
+        is_full |= device->gpus[i].resident_count == machine.settings.resident_blocks;
     finding_record(
         &(struct fault){FINDING_HANG, .numbers = {machine.settings.resident_blocks, is_full}});
     return inquest;
@@ -237,7 +254,8 @@ void hang_investigate(void)
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
 
-    if (machine.settings.withheld & ~(unsigned)(ASSUMES_BLOCK_ORDER | ASSUMES_MIXED_SIZES) &&
+    if (machine.settings.withheld &
+            ~(unsigned)(ASSUMES_BLOCK_ORDER | ASSUMES_MIXED_SIZES | ASSUMES_MBARRIER_SCOPE) &&
         machine.device.ready_count) {
         machine.settings.withheld = 0;
         run_until_stall(OBSTACLE_NOT_STARTED);

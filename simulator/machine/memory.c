@@ -52,6 +52,7 @@ struct region *memory_reserve(size_t bytes, enum space space)
         CONCLUDE(FINDING_TOO_MUCH_ALLOCATED);
     struct region *region = region_new((uintptr_t)memory->heap + memory->heap_used, bytes, space);
     region->is_freed = region->is_reserved = true;
+    region->device = (uint8_t)machine.current->device;
     memory->heap_used += bytes + ALIGNMENT;
     MACHINE_APPEND(memory->allocations.items, memory->allocations.count, region);
     return region;

@@ -20,13 +20,15 @@ struct region {
     const char *name;
     uint32_t site;
     bool is_freed;
-    bool is_reserved;     // it counts as freed until a stream first allocates it
-    bool is_symbol;       // declared for the device
-    bool is_registered;   // the program's own memory, pinned afterwards
-    bool is_from_kernel;  // by its malloc
+    bool is_reserved;    // it counts as freed until a stream first allocates it
+    bool is_symbol;      // declared for the device
+    bool is_registered;  // the program's own memory, pinned afterwards
+    bool is_from_kernel; // by its malloc
+    uint8_t device;
     bool is_open_to_host; // though it is the device's
     // If this is only the host's shadow of a device variable: that variable's memory.
     struct region *(*resolve)(const struct region *shadow);
+    struct block *owner;            // of shared memory, if other blocks may reach it
     struct pool_allocation *pooled; // the runtime's, if it comes or goes in stream order
     struct shadow shadow;
 };
@@ -104,6 +106,25 @@ struct rendezvous {
     uint64_t value; // what it brings, and then what it gets
 };
 
+// mbarriers.c. The program's own word holds only a pointer to this.
+struct mbarrier {
+    struct span word; // of no bytes, once it is invalidated
+    uint64_t subject;
+    uint32_t phase;
+    uint32_t count; // of arrivals, with which each phase begins
+    struct mbarrier_tally tally;
+    // What has been released to it, by its own block and by the rest of the cluster.
+    struct clock gathering[2], completed[2];
+};
+
+// A thread's last test of an mbarrier.
+struct mbarrier_wait {
+    const struct mbarrier *mbarrier; // NULL if there was none
+    uint32_t parity;
+    uint32_t phase; // that was under way
+    uint32_t site;
+};
+
 enum thread_state { THREAD_READY, THREAD_PARKED, THREAD_BLOCKED, THREAD_DONE };
 
 struct thread {
@@ -137,19 +158,24 @@ struct thread {
     struct store *last_update; // until its next access
     enum late_effect last_update_effect;
 
+    struct async_groups *async_groups; // NULL until it issues an asynchronous operation
+    struct mbarrier_wait last_wait;
+    uint32_t cluster_arrivals, cluster_waits;
+    bool has_fenced_wgmma;
+
     const char *call; // of the runtime
     int last_error;
     const struct failed_call *unfetched_launch;
-    struct CUstream_st *own_stream; // cudaStreamPerThread
-    bool defaults_to_own_stream;    // during this call
+    bool defaults_to_own_stream; // during this call
     uint8_t capture_mode;
-    int device;
+    uint32_t device; // as cudaGetDevice has it
 };
 
 // Each of these has a bit for each lane.
 struct warp {
     uint32_t live;
     uint32_t in_primitive;
+    uint32_t in_collective;
     uint32_t only_arriving;
     uint32_t aligned; // at a barrier that the warp must reach as one
     uint32_t at_barrier[BLOCK_BARRIERS];
@@ -162,10 +188,24 @@ struct barrier {
     struct clock clock;
 };
 
+// clusters.c. Every block is in one, if only by itself.
+struct cluster {
+    struct cluster_scope scope;
+    uint32_t live_threads;
+    uint32_t arrived; // of those, at its barrier
+    uint32_t phase;
+    // What the arrivals have released, and how far each thread had got, whatever it released.
+    struct cluster_clocks {
+        struct clock released, reached;
+    } gathering, completed;
+    struct block *blocks[]; // by rank; NULL once ended
+};
+
 // grids.c
 struct block {
     struct grid *grid;
-    uint32_t index;
+    struct cluster *cluster;
+    uint32_t index; // a cluster's blocks are neighbours in this order
     uint32_t size;
     uint32_t sm;
     uint32_t live_warps;
@@ -175,6 +215,9 @@ struct block {
     struct barrier barriers[BLOCK_BARRIERS];
     struct group group;
     struct block_fences fences;
+    struct async_state *async;    // NULL until it issues an asynchronous operation
+    struct access_set *visitors;  // of its shared memory, which must be done before it ends
+    struct clock cluster_reached; // at the last cluster barrier that it passed
     void *front_end_state;
     struct CUstream_st *null_stream;
     struct block *next, **link; // among the resident ones
@@ -190,6 +233,7 @@ struct task_origin {
     uint32_t site;
     uint32_t graph_launch; // this and the next are as in struct party
     const char *role;
+    uint32_t device;
 };
 
 // A kernel, a copy or a host callback; dispatcher.c.
@@ -224,6 +268,7 @@ struct launch {
     size_t shared_bytes;
     bool is_cooperative;
     bool is_programmatic;
+    struct extent cluster; // in blocks; zeros unless the launch or the kernel names one
 };
 
 // grids.c
@@ -233,7 +278,8 @@ struct grid {
     uint32_t number; // among kernels
     uint32_t block_count;
     uint32_t block_size;
-    uint32_t *block_order; // NULL for index order
+    uint32_t cluster_size;
+    uint32_t *cluster_order; // NULL for index order
     uint32_t dispatched;
     uint32_t ended;
     uint32_t triggered;
@@ -259,6 +305,36 @@ static inline struct extent position_in(struct extent extent, uint32_t index)
         return (struct extent){index};
     return (struct extent){index % extent.x, index / extent.x % extent.y,
                            index / extent.x / extent.y};
+}
+
+static inline struct extent cluster_extent(const struct launch *launch)
+{
+    return launch->cluster.x ? launch->cluster : (struct extent){1, 1, 1};
+}
+
+static inline struct extent clusters_of(const struct launch *launch)
+{
+    const struct extent each = cluster_extent(launch);
+    return (struct extent){launch->blocks.x / each.x, launch->blocks.y / each.y,
+                           launch->blocks.z / each.z};
+}
+
+// The blockIdx of the block that has this `index`.
+static inline struct extent block_position(const struct grid *grid, uint32_t index)
+{
+    if (grid->cluster_size == 1)
+        return position_in(grid->launch.blocks, index);
+    const struct extent each = grid->launch.cluster;
+    const struct extent cluster =
+        position_in(clusters_of(&grid->launch), index / grid->cluster_size);
+    const struct extent within = position_in(each, index % grid->cluster_size);
+    return (struct extent){cluster.x * each.x + within.x, cluster.y * each.y + within.y,
+                           cluster.z * each.z + within.z};
+}
+
+static inline uint32_t rank_in_cluster(const struct block *block)
+{
+    return block->index % block->grid->cluster_size;
 }
 
 static inline bool is_host_thread(const struct thread *thread)

@@ -10,15 +10,17 @@ enum assumption {
     ASSUMES_BLOCK_ORDER = 1 << 1,
     ASSUMES_KERNELS_TOGETHER = 1 << 2,
     ASSUMES_CHILD_BESIDE_PARENT = 1 << 3,
-    ASSUMES_START_UNASKED = 1 << 4, // work starts though the host neither waits for it nor queries
-    ASSUMES_MIXED_SIZES = 1 << 5,   // overlapping atomics of different sizes are indivisible
-    ASSUMES_WHOLE_VECTORS = 1 << 6, // so is an aligned vector that is volatile or atomic
-    EVERY_ASSUMPTION = (1 << 7) - 1,
+    ASSUMES_START_UNASKED = 1 << 4,  // work starts though the host neither waits for it nor queries
+    ASSUMES_MIXED_SIZES = 1 << 5,    // overlapping atomics of different sizes are indivisible
+    ASSUMES_WHOLE_VECTORS = 1 << 6,  // so is an aligned vector that is volatile or atomic
+    ASSUMES_MBARRIER_SCOPE = 1 << 7, // an mbarrier orders its whole cluster, even at block scope
+    EVERY_ASSUMPTION = (1 << 8) - 1,
 };
 
 struct settings {
     uint64_t seed;
-    uint32_t resident_blocks;
+    uint32_t devices;
+    uint32_t resident_blocks;  // on each
     uint32_t pending_launches; // from the device
     unsigned withheld;         // assumptions
     uint64_t most_steps;
@@ -39,6 +41,15 @@ struct site {
 
 enum stream_kind { STREAM_LEGACY, STREAM_BLOCKING, STREAM_NON_BLOCKING, STREAM_ON_DEVICE };
 
+enum async_kind {
+    NOT_ASYNC,
+    ASYNC_COPY,
+    ASYNC_MATRIX,
+    ASYNC_BULK_LOAD,
+    ASYNC_BULK_STORE,
+    ASYNC_STORE
+};
+
 // A thread or a copy, somewhere in the program.
 struct party {
     enum side side;
@@ -50,6 +61,8 @@ struct party {
     uint32_t graph_launch; // from 1, if its task is a node of a graph
     const char *role;      // of a task on the copy engine that is neither a copy nor a memset
     bool is_programmatic;
+    uint32_t device;       // from 1, if there are several
+    enum async_kind async; // unless it is the thread itself, and not an operation that it issued
     struct extent blocks, threads;
     uint32_t block, rank; // on the host, `rank` numbers the threads; main's is 0
     struct site site;
@@ -88,6 +101,9 @@ enum wait {
     WAIT_SLEEP,
     WAIT_BARRIER,
     WAIT_WARP,
+    WAIT_WARPGROUP,
+    WAIT_CLUSTER,
+    WAIT_MBARRIER,
     WAIT_STREAM,
     WAIT_EVENT,
     WAIT_DEVICE,
@@ -99,6 +115,23 @@ enum wait {
     WAIT_SEMAPHORE,
     WAIT_HOST_BARRIER,
     WAIT_FUTEX,
+};
+
+// Of an mbarrier's current phase.
+struct mbarrier_tally {
+    uint32_t expected, arrived;
+    uint32_t expected_bytes, arrived_bytes;
+};
+
+// An mbarrier, and a thread's last test of it.
+struct mbarrier_view {
+    bool exists;
+    struct place place;
+    uint32_t phase;
+    struct mbarrier_tally tally;
+    uint32_t parity;
+    uint32_t tested_phase; // that was under way
+    struct site tested_at;
 };
 
 // Why the value that a thread polls for does not come.
@@ -119,6 +152,7 @@ struct waiters {
     enum wait wait;
     const char *call; // of the runtime
     uint32_t barrier, arrived, expected;
+    struct mbarrier_view mbarrier;
     struct place polled;
     uint64_t value;
     enum obstacle obstacle;
@@ -135,6 +169,8 @@ enum finding_kind {
     FINDING_RACE,
     FINDING_READ_ONLY_WRITTEN,
     FINDING_MIXED_SIZES,
+    FINDING_NO_PROXY_FENCE,
+    FINDING_OPERAND_IN_FLIGHT,
     FINDING_HANG,
     FINDING_EMPTY_LOOP,
     FINDING_ASSERT,
@@ -160,6 +196,14 @@ enum finding_kind {
     FINDING_WARP_MASKS_DIFFER,
     FINDING_MASK_LACKS_CALLER,
     FINDING_SHUFFLE_WIDTH,
+    FINDING_COLLECTIVE_DIVERGED,
+    FINDING_MBARRIER_UNINITIALIZED,
+    FINDING_MBARRIER_MISUSED,
+    FINDING_RANK_BEYOND_CLUSTER,
+    FINDING_PEER_NOT_STARTED,
+    FINDING_PEER_ENDED,
+    FINDING_ENDED_IN_USE,
+    FINDING_NO_PEER_ACCESS,
     FINDING_DEVICE_CODE_ON_HOST,
     FINDING_LAUNCH_REFUSED,
     FINDING_COPY_OUT_OF_BOUNDS,
@@ -189,6 +233,9 @@ enum refusal {
     REFUSAL_GRID_SIZE,
     REFUSAL_LAUNCH_BOUNDS,
     REFUSAL_SHARED_BYTES,
+    REFUSAL_CLUSTER_SHAPE,
+    REFUSAL_CLUSTER_SIZE,
+    REFUSAL_OTHER_DEVICE,
     REFUSAL_COOPERATIVE_SIZE,
     REFUSAL_COOPERATIVE_PARENT,
     REFUSAL_PENDING_LAUNCHES,
@@ -209,6 +256,7 @@ struct finding {
     struct party other;
     struct place place;
     uint64_t numbers[2];
+    struct mbarrier_view mbarriers[2]; // that `other` and `who` last tested, or the one at fault
     struct failed_call refused;
     char text[512];
 };
@@ -257,7 +305,7 @@ struct report {
 };
 
 enum {
-    MOST_THREADS = 1 << 27,
+    MOST_THREADS = CLOCK_THREADS,
     MOST_ALLOCATED_MIB = 2048,
     MOST_HISTORY_MIB = 2048,
     MOST_STACK_KIB = 100,

@@ -40,7 +40,7 @@ static void begin_lap(struct spin *spin, uint64_t subject, uint32_t limit)
 static void suspect_assumptions(const struct thread *spinner)
 {
     unsigned suspected = machine.device.task_count > 1 ? ASSUMES_KERNELS_TOGETHER : 0;
-    if (machine.device.running[1] || machine.device.pending_children)
+    if (machine.device.gpus[spinner->actor.device].running[1] || machine.device.pending_children)
         suspected |= ASSUMES_CHILD_BESIDE_PARENT;
     const struct grid *grid = spinner->block ? spinner->block->grid : NULL;
     if (!grid)

@@ -63,6 +63,31 @@ struct memory {
     struct region *last_found;
 };
 
+struct gpu {
+    uint32_t running[2]; // tasks from the host, and from the device
+    uint32_t resident_count;
+    uint32_t *vacated_sms;
+    uint32_t vacated_count;
+    uint32_t peers; // a bit for each device whose memory it may reach
+};
+
+// A run of actors that stand for asynchronous operations; async.c.
+struct async_actors {
+    uint32_t first, count;
+    struct async_origin {
+        uint32_t issuer;
+        enum async_kind kind;
+    } * origins;
+};
+
+// Those that are still to reach their mbarriers; mbarriers.c.
+struct completions {
+    struct completion *pending;
+    uint32_t count;
+    struct thread *engine;
+};
+
+// All that runs on the GPUs.
 struct device {
     struct task **tasks; // in the order of their actors
     uint32_t task_count;
@@ -70,14 +95,15 @@ struct device {
     uint32_t actor_count;
     struct task **ready;
     uint32_t ready_count;
-    uint32_t running[2]; // tasks from the host, and from the device
     uint32_t pending_children;
     uint32_t prompts; // the host's queries
     struct thread *dispatcher;
     struct block *resident;
     uint32_t resident_count;
-    uint32_t *vacated_sms;
-    uint32_t vacated_count;
+    struct gpu gpus[MOST_DEVICES];
+    struct async_actors *async_actors; // in order
+    uint32_t async_actors_count;
+    struct completions completions;
     struct block *ended; // the last, whose memory is still to be given back
     bool has_run_kernel;
     struct operation *to_start;

@@ -186,3 +186,21 @@ struct clock clock_raise_each(struct arena *arena, struct clock clock, struct th
     clock.root = raised_each(arena, clock.root, clock.height, times, count);
     return clock;
 }
+
+struct clock clock_view(const struct arena *arena, struct clock clock, uint32_t view)
+{
+    if (clock.height <= CLOCK_LEVELS)
+        return view ? (struct clock){0} : (struct clock){clock.root, clock.height};
+    return (struct clock){child(arena, clock.root, view), CLOCK_LEVELS};
+}
+
+struct clock clock_join_view(struct arena *arena, struct clock clock, uint32_t view,
+                             struct clock seen)
+{
+    clock = tall_enough(arena, clock, CLOCK_THREADS + 1);
+    seen = tall_enough(arena, clock_view(arena, seen, 0), CLOCK_THREADS);
+    struct node node = opened(arena, clock.root);
+    node.children[view] = joined(arena, node.children[view], seen.root);
+    clock.root = closed(arena, &node, clock.root);
+    return clock;
+}

@@ -8,6 +8,8 @@
 enum {
     CLOCK_DIGIT_BITS = 3,
     CLOCK_FAN_OUT = 1 << CLOCK_DIGIT_BITS,
+    CLOCK_LEVELS = 9,
+    CLOCK_THREADS = 1 << CLOCK_LEVELS * CLOCK_DIGIT_BITS,
     END_OF_TIME = INT32_MAX,
 };
 
@@ -37,3 +39,10 @@ struct thread_time {
 // The same for several threads, at the cost of one copy of each path. It reorders them.
 struct clock clock_raise_each(struct arena *arena, struct clock clock, struct thread_time *times,
                               uint32_t count);
+
+// Beyond all threads' numbers a clock has room for further views of them, from 1, which pass from
+// clock to clock with the rest. View 0 is the ordinary one.
+struct clock clock_view(const struct arena *arena, struct clock clock, uint32_t view);
+// Adds the ordinary view of `seen` to this one.
+struct clock clock_join_view(struct arena *arena, struct clock clock, uint32_t view,
+                             struct clock seen);

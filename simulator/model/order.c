@@ -1,18 +1,19 @@
 // A release reaches an acquire only if the scope of each holds the other's thread. So a message
-// keeps apart what was released to the releaser's block, to its device, and to the system.
+// keeps apart what was released to the releaser's block, its cluster, its device, and the system.
 #include "simulator/model/order.h"
 
 enum { MOST_OBSERVATIONS_SEARCHED = 8 };
 
-struct block_release {
-    uint32_t block;
+struct group_release {
+    uint32_t group;
     struct clock clock;
-    const struct block_release *earlier;
+    const struct group_release *earlier;
 };
 
+// Most programs have one device, so what is released to device 0 needs no list.
 struct message {
-    const struct block_release *blocks;
-    bool blocks_know_more; // than the device
+    const struct group_release *groups[SIM_SYSTEM - SIM_BLOCK]; // blocks, clusters, other devices
+    bool groups_know_more;                                      // than device 0
     struct clock device;
     struct clock system;
 };
@@ -65,6 +66,20 @@ void order_leave_barrier(struct actor *actor, struct clock clock, uint32_t time)
     actor->time = time;
 }
 
+static bool is_on_first_device(const struct actor *actor)
+{
+    return actor->side == SIDE_DEVICE && actor->device == 0;
+}
+
+// Whether the actor has a group of this scope that messages list, which is then left in `group`.
+static bool group_of(const struct actor *actor, enum sim_scope scope, uint32_t *group)
+{
+    *group = scope == SIM_BLOCK     ? actor->block
+             : scope == SIM_CLUSTER ? (actor->cluster ? actor->cluster->first : 0)
+                                    : actor->device;
+    return scope == SIM_BLOCK || *group;
+}
+
 static void acquire(struct model *model, struct actor *actor, const struct message *message,
                     enum sim_scope scope)
 {
@@ -72,12 +87,19 @@ static void acquire(struct model *model, struct actor *actor, const struct messa
         return;
     if (scope == SIM_SYSTEM)
         order_learn(model, actor, message->system);
-    if (actor->side == SIDE_DEVICE && scope >= SIM_DEVICE)
+    if (is_on_first_device(actor) && scope >= SIM_DEVICE)
         order_learn(model, actor, message->device);
-    if (scope == SIM_BLOCK || message->blocks_know_more)
-        for (const struct block_release *at = message->blocks; at; at = at->earlier)
-            if (at->block == actor->block)
+    if (scope >= SIM_DEVICE && !message->groups_know_more)
+        return;
+    for (enum sim_scope each = SIM_BLOCK; each <= scope && each < SIM_SYSTEM; each++) {
+        uint32_t group = 0;
+        if (!group_of(actor, each, &group))
+            continue;
+        for (const struct group_release *at = message->groups[each - SIM_BLOCK]; at;
+             at = at->earlier)
+            if (at->group == group)
                 order_learn(model, actor, at->clock);
+    }
 }
 
 static bool is_same(struct clock one, struct clock other)
@@ -85,14 +107,16 @@ static bool is_same(struct clock one, struct clock other)
     return one.root == other.root && one.height == other.height && one.fence == other.fence;
 }
 
-// One block's releases come in runs, which become one entry each.
-static const struct block_release *merge_blocks(struct arena *arena,
-                                                const struct block_release *carried,
-                                                const struct block_release *added)
+// One group's releases come in runs, which become one entry each.
+static const struct group_release *merge_groups(struct arena *arena,
+                                                const struct group_release *carried,
+                                                const struct group_release *added)
 {
-    struct block_release *merged = ARENA_NEW(arena, struct block_release);
-    *merged = (struct block_release){added->block, added->clock, carried};
-    if (carried->block == added->block) {
+    if (!carried || !added)
+        return carried ? carried : added;
+    struct group_release *merged = ARENA_NEW(arena, struct group_release);
+    *merged = (struct group_release){added->group, added->clock, carried};
+    if (carried->group == added->group) {
         merged->clock = clock_join(arena, carried->clock, added->clock);
         merged->earlier = carried->earlier;
     }
@@ -106,14 +130,34 @@ const struct message *order_merge(struct model *model, const struct message *car
         return carried ? carried : added;
     struct arena *arena = &model->arena;
     struct message *merged = ARENA_NEW(arena, struct message);
-    merged->blocks = merge_blocks(arena, carried->blocks, added->blocks);
-    merged->blocks_know_more = carried->blocks_know_more || added->blocks_know_more;
+    for (size_t i = 0; i < SIM_SYSTEM - SIM_BLOCK; i++)
+        merged->groups[i] = merge_groups(arena, carried->groups[i], added->groups[i]);
+    merged->groups_know_more = carried->groups_know_more || added->groups_know_more;
     merged->device = clock_join(arena, carried->device, added->device);
     merged->system =
         is_same(carried->device, carried->system) && is_same(added->device, added->system)
             ? merged->device
             : clock_join(arena, carried->system, added->system);
     return merged;
+}
+
+static const struct message *message_new(struct model *model, const struct actor *actor,
+                                         const struct clock released[SIM_SCOPES])
+{
+    struct message *message = ARENA_NEW(&model->arena, struct message);
+    message->device = released[is_on_first_device(actor) ? SIM_DEVICE : SIM_THREAD];
+    message->system = released[SIM_SYSTEM];
+    message->groups_know_more =
+        !is_same(released[SIM_BLOCK], released[actor->device ? SIM_SYSTEM : SIM_DEVICE]);
+    for (enum sim_scope scope = SIM_BLOCK; scope < SIM_SYSTEM; scope++) {
+        uint32_t group = 0;
+        if (!group_of(actor, scope, &group))
+            continue;
+        struct group_release *own = ARENA_NEW(&model->arena, struct group_release);
+        *own = (struct group_release){group, released[scope]};
+        message->groups[scope - SIM_BLOCK] = own;
+    }
+    return message;
 }
 
 // What is released by an actor that has fenced so.
@@ -126,13 +170,7 @@ static const struct message *message_of(struct model *model, const struct actor 
                               ? released[scope - 1]
                               : clock_raise(&model->arena, fenced[scope].clock, actor->id,
                                             actor->id + 1, fenced[scope].own_time);
-    struct block_release *own = ARENA_NEW(&model->arena, struct block_release);
-    *own = (struct block_release){actor->block, released[SIM_BLOCK]};
-    struct message *message = ARENA_NEW(&model->arena, struct message);
-    *message = (struct message){own, !is_same(released[SIM_BLOCK], released[SIM_DEVICE]),
-                                released[actor->side == SIDE_DEVICE ? SIM_DEVICE : SIM_THREAD],
-                                released[SIM_SYSTEM]};
-    return message;
+    return message_new(model, actor, released);
 }
 
 static void take_snapshot(struct actor *actor, enum sim_scope scope,
@@ -160,21 +198,25 @@ static struct clock add_device_fence(struct model *model, const struct actor *ac
 // the other's thread.
 static void take_place_among_fences(struct model *model, struct actor *actor, enum sim_scope scope)
 {
-    struct arena *arena = &model->arena;
-    order_learn(model, actor, actor->block_fences->known);
-    if (scope == SIM_SYSTEM)
-        order_learn(model, actor, model->system_fences);
+    struct clock *const orders[SIM_SCOPES] = {
+        [SIM_BLOCK] = &actor->block_fences->known,
+        [SIM_CLUSTER] = actor->cluster ? &actor->cluster->fences : NULL,
+        [SIM_DEVICE] = actor->device ? &model->other_device_fences[actor->device] : NULL,
+        [SIM_SYSTEM] = &model->system_fences};
+    for (enum sim_scope each = SIM_BLOCK; each <= scope; each++)
+        if (orders[each])
+            order_learn(model, actor, *orders[each]);
     const struct clock known =
-        actor->side == SIDE_DEVICE && scope >= SIM_DEVICE
+        is_on_first_device(actor) && scope >= SIM_DEVICE
             ? add_device_fence(model, actor)
-            : clock_raise(arena, actor->clock, actor->id, actor->id + 1, actor->time + 1);
+            : clock_raise(&model->arena, actor->clock, actor->id, actor->id + 1, actor->time + 1);
     // Taking an earlier place is always allowed then, and shows that the news orders nothing.
     if (actor->news != UNSOUND_NEWS && known.fence)
         actor->clock.fence = known.fence;
     actor->news = NO_NEWS;
-    actor->block_fences->known = clock_join(arena, known, actor->block_fences->known);
-    if (scope == SIM_SYSTEM)
-        model->system_fences = clock_join(arena, known, model->system_fences);
+    for (enum sim_scope each = SIM_BLOCK; each <= scope; each++)
+        if (orders[each])
+            *orders[each] = clock_join(&model->arena, known, *orders[each]);
 }
 
 void order_fence(struct model *model, struct actor *actor, int order, enum sim_scope scope)
@@ -244,4 +286,46 @@ const struct message *order_write(struct model *model, struct actor *actor, int 
     if (actor->fenced[SIM_BLOCK].own_time && !actor->fence_message)
         actor->fence_message = message_of(model, actor, actor->fenced);
     return actor->fence_message;
+}
+
+struct clock order_release_into(struct model *model, struct actor *actor, struct clock into,
+                                int order, enum sim_scope scope)
+{
+    struct snapshot released = actor->fenced[scope];
+    if (order_releases(order))
+        drain_writes(actor, scope);
+    if (order_releases(order) || model->repairs & REPAIR_RELEASES)
+        released = (struct snapshot){actor->clock, ++actor->time};
+    return clock_raise(&model->arena, clock_join(&model->arena, into, released.clock), actor->id,
+                       actor->id + 1, released.own_time);
+}
+
+void order_acquire_from(struct model *model, struct actor *actor, struct clock released, int order)
+{
+    actor->news = SOUND_NEWS;
+    if (order_acquires(order))
+        order_learn(model, actor, released);
+    else
+        order_read(model, actor,
+                   message_new(model, actor, (struct clock[SIM_SCOPES]){[SIM_BLOCK] = released}),
+                   ++model->strong_writes, order, SIM_BLOCK);
+}
+
+static struct clock with_fences(struct model *model, struct clock clock)
+{
+    return clock_join(&model->arena, clock,
+                      fence_order_known(&model->arena, &model->device_fences, clock.fence));
+}
+
+void order_proxy_fence(struct model *model, struct actor *actor, enum proxied_memory memory)
+{
+    const struct clock seen = clock_raise(&model->arena, with_fences(model, actor->clock),
+                                          actor->id, actor->id + 1, ++actor->time);
+    actor->clock = clock_join_view(&model->arena, actor->clock, memory, seen);
+}
+
+struct clock order_proxied(struct model *model, const struct actor *actor,
+                           enum proxied_memory memory)
+{
+    return clock_view(&model->arena, with_fences(model, actor->clock), memory);
 }

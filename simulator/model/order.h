@@ -12,10 +12,13 @@ enum repair {
     REPAIR_SIZES = 1 << 3, // atomics synchronize with those of other sizes that they overlap
 };
 
+enum { MOST_DEVICES = 8 };
+
 struct model {
     struct arena arena;
     unsigned repairs;
-    struct fence_order device_fences;
+    struct fence_order device_fences; // of device 0
+    struct clock other_device_fences[MOST_DEVICES];
     struct clock system_fences;
     uint32_t strong_writes; // from 1, which stands for any that came before a word's first
 };
@@ -34,6 +37,7 @@ struct snapshot {
 // An actor's relaxed writes that no fence has followed yet.
 struct write_buffer {
     uint32_t block;
+    uint32_t device;
     enum sim_scope drained; // every thread in this scope has them
     struct write_buffer *earlier;
 };
@@ -42,6 +46,12 @@ struct write_buffer {
 struct block_fences {
     struct clock known;
     uint32_t root_passed_on; // a tree that the device's fences already know
+};
+
+// The actors of a cluster that has several blocks.
+struct cluster_scope {
+    uint32_t first, end;
+    struct clock fences; // what its sequentially consistent ones knew
 };
 
 // What an actor has learnt of others. Only sound news puts its next fence after theirs.
@@ -56,6 +66,8 @@ struct actor {
     uint32_t time;
     struct clock clock;
     struct block_fences *block_fences;
+    struct cluster_scope *cluster; // NULL if that is only its block
+    uint32_t device;
     struct clock steady_clock; // which it has had ever since this strong write; see values.c
     uint32_t steady_since;
     enum news news;                      // since its last sequentially consistent fence
@@ -94,6 +106,12 @@ void order_learn(struct model *model, struct actor *actor, struct clock clock);
 // For one of those who leave a barrier together, whose `clock` has them all at `time`.
 void order_leave_barrier(struct actor *actor, struct clock clock, uint32_t time);
 
+// Adds to `into` what a write with this order would release to the threads in `scope`.
+struct clock order_release_into(struct model *model, struct actor *actor, struct clock into,
+                                int order, enum sim_scope scope);
+// The other end of that. Without an acquiring order, it takes a later fence.
+void order_acquire_from(struct model *model, struct actor *actor, struct clock released, int order);
+
 void order_fence(struct model *model, struct actor *actor, int order, enum sim_scope scope);
 // Of two messages in one release `sequence`, the one that is read later includes the other.
 void order_read(struct model *model, struct actor *actor, const struct message *message,
@@ -104,3 +122,12 @@ const struct message *order_write(struct model *model, struct actor *actor, int 
 // Adds that to what a release sequence has carried so far, which may be NULL too.
 const struct message *order_merge(struct model *model, const struct message *carried,
                                   const struct message *added);
+
+// Bulk copies and wgmma reach memory through the async proxy. That sees an ordinary write only if a
+// proxy fence for its memory comes between them, in any thread.
+enum proxied_memory { PROXIED_SHARED = 1, PROXIED_GLOBAL };
+
+void order_proxy_fence(struct model *model, struct actor *actor, enum proxied_memory memory);
+// What the async proxy knows, in an operation that this actor starts.
+struct clock order_proxied(struct model *model, const struct actor *actor,
+                           enum proxied_memory memory);

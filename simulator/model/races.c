@@ -9,11 +9,12 @@ struct access_class {
     enum access_kind kind;
     enum sim_scope scope;
     enum side side;
+    uint32_t device; // 0 for plain accesses
     struct access_set *accesses;
     struct access_class *next;
 };
 
-enum reach { REACHES_NOBODY, REACHES_OTHER_BLOCKS, REACHES_ALL };
+enum reach { REACHES_NOBODY, REACHES_OTHER_BLOCKS, REACHES_OTHER_CLUSTERS, REACHES_ALL };
 
 // A copy is a common way to raise a flag or to watch a counter. That is no race with whoever polls.
 static enum reach reach_beside_copy(enum access_kind kind, enum sim_scope scope, enum side side)
@@ -36,8 +37,10 @@ static inline enum reach reach_of(const struct model *model, const struct access
     if (scope == SIM_THREAD)
         return REACHES_ALL;
     scope = scope_in_effect(model, scope);
-    if (earlier->side == access->side)
-        return scope == SIM_BLOCK ? REACHES_OTHER_BLOCKS : REACHES_NOBODY;
+    if (earlier->side == access->side && earlier->device == access->device)
+        return scope == SIM_BLOCK     ? REACHES_OTHER_BLOCKS
+               : scope == SIM_CLUSTER ? REACHES_OTHER_CLUSTERS
+                                      : REACHES_NOBODY;
     // Over PCIe the device's update is a read and then a write, and the host's write can fall
     // between.
     bool splits_update = access->is_mapped && earlier->kind == ACCESS_UPDATE &&
@@ -69,7 +72,9 @@ static bool find_in_record(struct model *model, const struct word *pair, unsigne
         if (reach == REACHES_NOBODY)
             continue;
         struct exemption exempt = {actor->id, actor->id + 1};
-        if (reach == REACHES_OTHER_BLOCKS)
+        if (reach == REACHES_OTHER_CLUSTERS && actor->cluster)
+            exempt = (struct exemption){actor->cluster->first, actor->cluster->end};
+        else if (reach != REACHES_ALL)
             exempt = (struct exemption){actor->block, actor->block_end};
         struct epoch epoch;
         bool found = access_set_unordered(model, class->accesses, actor, access->epoch.bytes,
@@ -123,7 +128,7 @@ static void add_to_class(struct model *model, struct word *word, struct access_c
 {
     struct access_class **link = &word->classes;
     while (*link && ((*link)->kind != like.kind || (*link)->scope != like.scope ||
-                     (*link)->side != like.side))
+                     (*link)->side != like.side || (*link)->device != like.device))
         link = &(*link)->next;
     if (!*link) {
         *link = ARENA_NEW(&model->arena, struct access_class);
@@ -187,7 +192,7 @@ void race_record(struct model *model, struct word *word, const struct actor *act
     struct access_class like =
         access->scope == SIM_THREAD
             ? class_of_epoch(access->epoch, access->kind)
-            : (struct access_class){access->kind, access->scope, access->side};
+            : (struct access_class){access->kind, access->scope, access->side, access->device};
     add_to_class(model, word, like, access->epoch, model->strong_writes);
 }
 

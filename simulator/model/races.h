@@ -15,6 +15,7 @@ struct access {
     enum sim_scope scope; // SIM_THREAD unless it is atomic or volatile
     enum side side;
     bool is_mapped; // host memory, which the device reaches over the bus
+    uint8_t device;
 };
 
 enum { FULL_RECORD = INT32_MAX };

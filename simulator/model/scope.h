@@ -2,4 +2,4 @@
 // the prefix.
 #pragma once
 
-enum sim_scope { SIM_THREAD, SIM_BLOCK, SIM_DEVICE, SIM_SYSTEM, SIM_SCOPES };
+enum sim_scope { SIM_THREAD, SIM_BLOCK, SIM_CLUSTER, SIM_DEVICE, SIM_SYSTEM, SIM_SCOPES };

@@ -47,7 +47,7 @@ static const struct write_buffer *open_buffer(struct model *model, struct actor 
 {
     if (!actor->buffer || actor->buffer->drained != SIM_THREAD) {
         struct write_buffer *buffer = ARENA_NEW(&model->arena, struct write_buffer);
-        *buffer = (struct write_buffer){actor->block, SIM_THREAD, actor->buffer};
+        *buffer = (struct write_buffer){actor->block, actor->device, SIM_THREAD, actor->buffer};
         actor->buffer = buffer;
     }
     return actor->buffer;
@@ -112,14 +112,23 @@ uint32_t location_observed(struct model *model, const struct location *location,
     return 0;
 }
 
+static enum sim_scope scope_with_writer(const struct write_buffer *buffer,
+                                        const struct actor *actor)
+{
+    const struct cluster_scope *cluster = actor->cluster;
+    if (buffer->block == actor->block)
+        return SIM_BLOCK;
+    if (cluster && cluster->first <= buffer->block && buffer->block < cluster->end)
+        return SIM_CLUSTER;
+    return actor->side == SIDE_DEVICE && actor->device == buffer->device ? SIM_DEVICE : SIM_SYSTEM;
+}
+
 // Its writer has not fenced since, and nobody else has read it.
 static bool is_in_flight(const struct store *store, const struct actor *actor)
 {
     const struct write_buffer *buffer = store->buffer;
     return buffer && store->witness_count == 1 &&
-           buffer->drained < (buffer->block == actor->block ? SIM_BLOCK
-                              : actor->side == SIDE_DEVICE  ? SIM_DEVICE
-                                                            : SIM_SYSTEM);
+           buffer->drained < scope_with_writer(buffer, actor);
 }
 
 // A spinning thread learns nothing new, and so of no witness to a store that came after it began.

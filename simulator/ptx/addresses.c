@@ -1,9 +1,12 @@
 #include "simulator/ptx/addresses.h"
 
+#include "simulator/machine/clusters.h"
 #include "simulator/machine/findings.h"
 #include "simulator/machine/memory.h"
 #include "simulator/ptx/frame.h"
 #include "simulator/ptx/shared_memory.h"
+
+#include <sys/param.h>
 
 static bool holds(const void *start, size_t size, uint64_t address, size_t bytes)
 {
@@ -23,7 +26,7 @@ static bool is_private(uint64_t address, size_t bytes)
 enum state_space space_holding(uint64_t address)
 {
     if (is_in_shared_window(address))
-        return IN_SHARED;
+        return is_in_peer(address) ? IN_CLUSTER : IN_SHARED;
     if (fiber_holds(&machine.current->fiber, address))
         return IN_LOCAL;
     if (holds(running_launch()->arguments, running_launch()->argument_bytes, address, 1))
@@ -50,11 +53,26 @@ static struct span span_elsewhere(enum state_space space, uint64_t address, size
     return span;
 }
 
+static struct span shared_span_at(uint32_t address, size_t bytes)
+{
+    if (!is_in_peer(address))
+        return shared_memory_span(machine.current->block, address, bytes);
+    return shared_memory_span(cluster_peer((address >> RANK_SHIFT) - 1),
+                              address % (1U << RANK_SHIFT), bytes);
+}
+
+uint64_t address_in_rank(uint64_t address, uint32_t rank)
+{
+    const uint64_t tag =
+        rank == rank_in_cluster(machine.current->block) ? 0 : MIN(rank, MOST_RANKS - 1) + 1;
+    return (address & ~(UINT64_C(0xff) << RANK_SHIFT)) | tag << RANK_SHIFT;
+}
+
 struct span span_in(enum state_space space, uint64_t address, size_t bytes, size_t alignment)
 {
     struct span span = {NULL, address, bytes};
     if (is_shared_space(space) || (space == IN_GENERIC && is_in_shared_window(address)))
-        span = shared_memory_span(machine.current->block, (uint32_t)address, bytes);
+        span = shared_span_at((uint32_t)address, bytes);
     else if (!memory_in_heap(address) || !(span.region = memory_find(address)))
         span = span_elsewhere(space, address, bytes);
     if (address & (alignment - 1))

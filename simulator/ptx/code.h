@@ -34,7 +34,8 @@ enum symbol_kind {
 struct symbol {
     struct text name; // ends in a zero, at module level
     enum symbol_kind kind;
-    bool is_linked;  // another module may define it, or use it
+    bool is_linked; // another module may define it, or use it
+    bool is_predicate;
     uint32_t number; // a first register, an offset, or a parameter's or instruction's place
     uint32_t count;  // of registers or targets
     uint32_t width;  // of a register, in slots
@@ -69,7 +70,7 @@ struct variable {
     struct relocation *relocations;
     size_t relocation_count;
 
-    struct region *region;                   // in a schedule, from its first use
+    struct region *regions[MOST_DEVICES];    // in a schedule, from its first use
     const struct shared_layout *laid_out_in; // where it was last found, at this offset
     uint32_t shared_offset;
 };
@@ -105,6 +106,7 @@ struct function {
     size_t use_count;
     bool calls_through_pointers;
     bool has_address_taken;
+    bool has_wgmma;
 
     struct loaded_kernel *loaded;
     builtin *builtin;

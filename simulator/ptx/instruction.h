@@ -71,8 +71,9 @@ struct instruction {
     uint8_t type; // this and the next three mean what the handler likes
     uint8_t source_type;
     uint8_t mode;
-    bool is_counted; // the first of those that one line of PTX became
-    int32_t offset;  // of an address, or of a branch's target
+    uint8_t is_counted : 1;              // the first of those that one line of PTX became
+    uint8_t sources : INSTRUCTION_SLOTS; // a bit for each of its first slots that it reads
+    int32_t offset;                      // of an address, or of a branch's target
     uint16_t flags;
     uint16_t slots[INSTRUCTION_SLOTS]; // a longer list goes on in the next instruction
 };

@@ -5,6 +5,7 @@
 #include "simulator/machine/memory.h"
 #include "simulator/ptx/frame.h"
 #include "simulator/ptx/functions.h"
+#include "simulator/ptx/instructions/wgmma.h"
 #include "simulator/ptx/shared_memory.h"
 #include "simulator/ptx/source_map.h"
 
@@ -58,7 +59,7 @@ __attribute__((noinline)) static bool call(const struct instruction *in, const u
     return true;
 }
 
-static bool execute(struct frame *frame)
+__attribute__((always_inline)) static inline bool execute(struct frame *frame, bool has_wgmma)
 {
     uint64_t *const slots = frame->slots;
     uint64_t *const total = &machine_report()->instructions;
@@ -67,6 +68,8 @@ static bool execute(struct frame *frame)
     for (const struct instruction *in = frame->function->instructions;; in++) {
         count += in->is_counted;
         frame->at = in;
+        if (has_wgmma)
+            wgmma_check_sources(in, slots);
         if (__builtin_expect(in->run != NULL, true)) {
             in->run(in, slots);
             continue;
@@ -113,7 +116,7 @@ static bool run_function(const struct function *function, void *const *arguments
     memcpy(&frame->slots[FIRST_CONSTANT_SLOT], function->constants,
            function->constant_count * sizeof(uint64_t));
     thread->front_end_state = frame;
-    const bool has_returned = execute(frame);
+    const bool has_returned = function->has_wgmma ? execute(frame, true) : execute(frame, false);
     thread->front_end_state = caller;
     return has_returned;
 }

@@ -19,7 +19,7 @@ static size_t header_bytes(const struct shared_layout *layout)
     return sizeof(struct block_memory) + (layout->variable_count + 2) * sizeof(struct region);
 }
 
-static struct block_memory *open_memory(const struct block *block)
+static struct block_memory *open_memory(struct block *block)
 {
     const struct shared_layout *layout = layout_of(block);
     const size_t dynamic_bytes = block->grid->launch.shared_bytes;
@@ -41,6 +41,8 @@ static struct block_memory *open_memory(const struct block *block)
         region->symbol = SOURCE_MAP_BIT | placed->variable->number;
     }
     region_open(++region, start + layout->dynamic_offset, dynamic_bytes, SPACE_DYNAMIC_SHARED);
+    for (; region >= memory->regions; region--)
+        region->owner = block;
     return memory;
 }
 

@@ -15,6 +15,10 @@ struct opcode {
 bool take_modifier(struct statement *statement, const char *modifier);
 // `choices` are separated by spaces. Returns 1 for the first of them, and 0 if none is there.
 int take_choice(struct statement *statement, const char *choices);
+// The same, but it takes whichever of them stands first, for an instruction that has several.
+int take_first_of(struct statement *statement, const char *choices);
+// Takes one such as .m16n8k8, and returns its numbers.
+bool take_shape(struct statement *statement, unsigned *m, unsigned *n, unsigned *k);
 // TYPE_NONE if there is no more.
 enum type take_type(struct statement *statement);
 enum type peek_type(const struct statement *statement);
@@ -26,6 +30,7 @@ void take_second_result(struct statement *statement);
 // A literal becomes a value of the type, and `!p` the negated predicate.
 void take_source(struct statement *statement, enum type type);
 unsigned operands_left(const struct statement *statement);
+bool next_is_predicate(const struct statement *statement);
 
 // These give the next slot to an operand that the line leaves out.
 void give_constant(struct statement *statement, uint64_t value);
@@ -40,3 +45,5 @@ unsigned operand_width(const struct statement *statement);
 // These give each element a slot, and return how many there are.
 unsigned take_results(struct statement *statement);
 unsigned take_sources(struct statement *statement, enum type type);
+// For registers that are both read and written.
+unsigned take_updated(struct statement *statement);

@@ -29,11 +29,12 @@ static _Noreturn void refuse_undefined(const struct variable *variable)
 // After cudaDeviceReset, it starts again from its initial value.
 struct region *variable_region(struct variable *variable)
 {
-    if (variable->region && !variable->region->is_freed)
-        return variable->region;
+    struct region **own = &variable->regions[variable->is_managed ? 0 : machine.current->device];
+    if (*own && !(*own)->is_freed)
+        return *own;
     if (!variable->is_defined)
         refuse_undefined(variable);
-    struct region *region = variable->region =
+    struct region *region = *own =
         memory_allocate(variable->bytes, variable->is_managed          ? SPACE_MANAGED
                                          : variable->space == IN_CONST ? SPACE_CONSTANT
                                                                        : SPACE_DEVICE);

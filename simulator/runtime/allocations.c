@@ -153,10 +153,11 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 cudaError_t cudaDeviceReset(void)
 {
     RUNTIME_CALL;
-    streams_wait_for_all(WAIT_DEVICE);
+    streams_wait_for_device(machine.current->device, WAIT_DEVICE);
     const struct regions *allocations = &machine.memory.allocations;
     for (size_t i = 0; i < allocations->count; i++)
-        if (!allocations->items[i]->is_freed)
+        if (!allocations->items[i]->is_freed &&
+            allocations->items[i]->device == machine.current->device)
             memory_free(allocations->items[i]);
     return cudaSuccess;
 }

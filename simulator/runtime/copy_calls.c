@@ -26,7 +26,7 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int f
                                 size_t bytes, cudaStream_t stream)
 {
     RUNTIME_CALL;
-    if (to_device != 0 || from_device != 0)
+    if (!is_device(to_device) || !is_device(from_device))
         return outcome(cudaErrorInvalidDevice);
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }

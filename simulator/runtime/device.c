@@ -13,31 +13,6 @@ cudaError_t cudaRuntimeGetVersion(int *version)
     return cudaDriverGetVersion(version);
 }
 
-cudaError_t cudaGetDeviceCount(int *count)
-{
-    *count = 1;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetDevice(int *device)
-{
-    *device = 0;
-    return cudaSuccess;
-}
-
-cudaError_t cudaSetDevice(int device)
-{
-    RUNTIME_CALL;
-    return outcome(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
-}
-
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
-{
-    RUNTIME_CALL;
-    *can = false;
-    return outcome(device == 0 && peer == 0 ? cudaSuccess : cudaErrorInvalidDevice);
-}
-
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
     RUNTIME_CALL;

@@ -10,6 +10,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     if (!event || flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
         return outcome(cudaErrorInvalidValue);
     *event = MACHINE_NEW(struct CUevent_st);
+    (*event)->device = machine.current->device;
     (*event)->is_timed = !(flags & cudaEventDisableTiming);
     return cudaSuccess;
 }
@@ -45,6 +46,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     cudaError_t status = check_use(event, stream, flags);
     if (status != cudaSuccess)
         return outcome(status);
+    if (event->device != stream_device(stream))
+        return outcome(cudaErrorInvalidResourceHandle);
     if (stream->capture && flags != cudaEventRecordExternal)
         capture_record(stream, event);
     else

@@ -29,6 +29,10 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
         .binaryVersion = ARCHITECTURE,
         .maxDynamicSharedSizeBytes = (int)kernel_most_dynamic_bytes(known),
         .preferredShmemCarveout = -1,
+        .requiredClusterWidth = (int)known->required_cluster.x,
+        .requiredClusterHeight = (int)known->required_cluster.y,
+        .requiredClusterDepth = (int)known->required_cluster.z,
+        .nonPortableClusterSizeAllowed = known->has_large_clusters,
     };
     return cudaSuccess;
 }
@@ -55,6 +59,17 @@ static cudaError_t allow_dynamic_bytes(struct kernel *kernel, int bytes)
     return cudaSuccess;
 }
 
+static cudaError_t require_cluster(struct kernel *kernel, unsigned axis, int blocks)
+{
+    if (blocks < 1)
+        return cudaErrorInvalidValue;
+    const struct extent old = kernel->required_cluster;
+    uint32_t sizes[] = {MAX(old.x, 1), MAX(old.y, 1), MAX(old.z, 1)};
+    sizes[axis] = (uint32_t)blocks;
+    kernel->required_cluster = (struct extent){sizes[0], sizes[1], sizes[2]};
+    return cudaSuccess;
+}
+
 static cudaError_t set_attribute(struct kernel *kernel, enum cudaFuncAttribute attribute, int value)
 {
     switch (attribute) {
@@ -65,10 +80,10 @@ static cudaError_t set_attribute(struct kernel *kernel, enum cudaFuncAttribute a
     case cudaFuncAttributeRequiredClusterWidth:
     case cudaFuncAttributeRequiredClusterHeight:
     case cudaFuncAttributeRequiredClusterDepth:
-        if (value > 1)
-            CONCLUDE(FINDING_UNSUPPORTED, .text = "a cluster of more than one block");
-        return cudaSuccess;
+        return require_cluster(kernel, attribute - cudaFuncAttributeRequiredClusterWidth, value);
     case cudaFuncAttributeNonPortableClusterSizeAllowed:
+        kernel->has_large_clusters = value;
+        return cudaSuccess;
     case cudaFuncAttributeClusterSchedulingPolicyPreference:
         return cudaSuccess;
     default:
@@ -122,4 +137,29 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void 
         return outcome(cudaErrorInvalidValue);
     *bytes = kernel_most_dynamic_bytes(loaded(kernel)) / (size_t)blocks;
     return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *kernel,
+                                                 const cudaLaunchConfig_t *config)
+{
+    RUNTIME_CALL;
+    return kernel && config ? ANSWER(blocks, (int)kernel_most_cluster_blocks(loaded(kernel)))
+                            : outcome(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+                                           const cudaLaunchConfig_t *config)
+{
+    RUNTIME_CALL;
+    if (!kernel || !config)
+        return outcome(cudaErrorInvalidValue);
+    struct extent each = loaded(kernel)->required_cluster;
+    for (const cudaLaunchAttribute *at = config->attrs; at < config->attrs + config->numAttrs; at++)
+        if (at->id == cudaLaunchAttributeClusterDimension)
+            each =
+                (struct extent){at->val.clusterDim.x, at->val.clusterDim.y, at->val.clusterDim.z};
+    const uint32_t blocks = each.x * each.y * each.z;
+    if (!blocks || blocks > kernel_most_cluster_blocks(loaded(kernel)))
+        return outcome(cudaErrorInvalidClusterSize);
+    return ANSWER(clusters, (int)(machine.settings.resident_blocks / blocks));
 }

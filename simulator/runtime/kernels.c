@@ -21,7 +21,7 @@ static int compare_kernels(const void *one, const void *other)
 
 struct kernel *kernel_named(const void *identity)
 {
-    struct kernel fresh = {identity, false, MOST_BLOCK_THREADS, USUAL_SHARED_BYTES};
+    struct kernel fresh = {identity, .most_threads = MOST_BLOCK_THREADS, USUAL_SHARED_BYTES};
     struct kernel **found = tsearch(&fresh, &runtime.kernels, compare_kernels);
     if (*found == &fresh) {
         *found = MACHINE_NEW(struct kernel);
@@ -54,6 +54,20 @@ static uint64_t volume(struct extent extent)
     return (uint64_t)extent.x * extent.y * extent.z;
 }
 
+uint32_t kernel_most_cluster_blocks(const struct kernel *kernel)
+{
+    return MIN(kernel->has_large_clusters ? 16 : 8, machine.settings.resident_blocks);
+}
+
+static enum refusal refusal_of_cluster(const struct launch *launch, const struct kernel *kernel)
+{
+    const struct extent each = cluster_extent(launch), blocks = launch->blocks;
+    if (!volume(each) || blocks.x % each.x || blocks.y % each.y || blocks.z % each.z ||
+        (kernel->required_cluster.x && memcmp(&each, &kernel->required_cluster, sizeof each) != 0))
+        return REFUSAL_CLUSTER_SHAPE;
+    return volume(each) > kernel_most_cluster_blocks(kernel) ? REFUSAL_CLUSTER_SIZE : REFUSAL_NONE;
+}
+
 static enum refusal refusal_of(const struct launch *launch, const struct kernel *kernel)
 {
     const struct extent blocks = launch->blocks;
@@ -76,7 +90,7 @@ static enum refusal refusal_of(const struct launch *launch, const struct kernel 
         return REFUSAL_COOPERATIVE_PARENT;
     if (parent && machine.device.pending_children >= machine.settings.pending_launches)
         return REFUSAL_PENDING_LAUNCHES;
-    return REFUSAL_NONE;
+    return refusal_of_cluster(launch, kernel);
 }
 
 static cudaError_t status_of(enum refusal refusal)
@@ -88,6 +102,11 @@ static cudaError_t status_of(enum refusal refusal)
         return cudaErrorNotSupported;
     case REFUSAL_PENDING_LAUNCHES:
         return cudaErrorLaunchPendingCountExceeded;
+    case REFUSAL_CLUSTER_SHAPE:
+    case REFUSAL_CLUSTER_SIZE:
+        return cudaErrorInvalidClusterSize;
+    case REFUSAL_OTHER_DEVICE:
+        return cudaErrorInvalidResourceHandle;
     default:
         return cudaErrorInvalidValue;
     }
@@ -109,10 +128,12 @@ cudaError_t kernel_launch(const struct launch *launch, cudaStream_t stream)
 {
     stream = stream_resolve(stream);
     // One that the front end cannot name gets the benefit of the doubt.
-    struct kernel unnamed = {NULL, true, MOST_BLOCK_THREADS,
+    struct kernel unnamed = {NULL, true, .most_threads = MOST_BLOCK_THREADS,
                              MAX(runtime.most_shared_asked, USUAL_SHARED_BYTES)};
     struct kernel *kernel = launch->kernel ? kernel_named(launch->kernel) : &unnamed;
-    enum refusal refusal = refusal_of(launch, kernel);
+    enum refusal refusal = stream_device(stream) != machine.current->device
+                               ? REFUSAL_OTHER_DEVICE
+                               : refusal_of(launch, kernel);
     cudaError_t status =
         refusal ? capture_ruin(stream->capture, status_of(refusal)) : capture_allows_work(stream);
     if (status != cudaSuccess)

@@ -33,8 +33,7 @@ cudaError_t launch_apply_attribute(struct launch *launch, enum cudaLaunchAttribu
         launch->is_programmatic = value->programmaticStreamSerializationAllowed;
         return cudaSuccess;
     case cudaLaunchAttributeClusterDimension:
-        if (value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1)
-            CONCLUDE(FINDING_UNSUPPORTED, .text = "a cluster of more than one block");
+        launch->cluster = extent_of(value->clusterDim);
         return cudaSuccess;
     case cudaLaunchAttributeProgrammaticEvent:
         CONCLUDE(FINDING_UNSUPPORTED, .text = "cudaLaunchAttributeProgrammaticEvent");
@@ -66,7 +65,8 @@ cudaError_t launch_prepare(struct launch *launch, const cudaLaunchConfig_t *conf
                               .kernel = kernel,
                               .blocks = extent_of(config->gridDim),
                               .threads = extent_of(config->blockDim),
-                              .shared_bytes = config->dynamicSmemBytes};
+                              .shared_bytes = config->dynamicSmemBytes,
+                              .cluster = kernel_named(kernel)->required_cluster};
     cudaError_t status = cudaSuccess;
     for (unsigned i = 0; i < config->numAttrs && status == cudaSuccess; i++)
         status = launch_apply_attribute(launch, config->attrs[i].id, &config->attrs[i].val);

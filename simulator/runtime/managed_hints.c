@@ -17,7 +17,7 @@ static bool is_managed(const void *memory, size_t bytes)
 static cudaError_t check_location(struct cudaMemLocation location)
 {
     if (location.type == cudaMemLocationTypeDevice)
-        return location.id == 0 ? cudaSuccess : cudaErrorInvalidDevice;
+        return is_device(location.id) ? cudaSuccess : cudaErrorInvalidDevice;
     return location.type && location.type <= cudaMemLocationTypeHostNumaCurrent
                ? cudaSuccess
                : cudaErrorInvalidValue;
@@ -61,7 +61,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t b
     RUNTIME_CALL;
     const bool is_allowed =
         flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-        (flags == cudaMemAttachSingle && stream_resolve(stream) != &runtime.legacy);
+        (flags == cudaMemAttachSingle && stream_resolve(stream)->kind != STREAM_LEGACY);
     return outcome(is_allowed && is_managed(memory, bytes) ? take_turn(stream)
                                                            : cudaErrorInvalidValue);
 }

@@ -49,7 +49,7 @@ static cudaError_t prepare_allocation(struct work *work, struct cudaMemAllocNode
 {
     const struct cudaMemPoolProps *pool = &params->poolProps;
     if (!params->bytesize || pool->allocType != cudaMemAllocationTypePinned ||
-        pool->location.type != cudaMemLocationTypeDevice || pool->location.id != 0)
+        pool->location.type != cudaMemLocationTypeDevice || !is_device(pool->location.id))
         return cudaErrorInvalidValue;
     if (exceeds_any_gpu(params->bytesize))
         return cudaErrorMemoryAllocation;

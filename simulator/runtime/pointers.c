@@ -37,9 +37,10 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     RUNTIME_CALL;
     if (!attributes)
         return outcome(cudaErrorInvalidValue);
-    const enum cudaMemoryType type = type_of(live_region_at(pointer));
+    const struct region *region = live_region_at(pointer);
+    const enum cudaMemoryType type = type_of(region);
     attributes->type = type;
-    attributes->device = type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : 0;
+    attributes->device = type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : region->device;
     attributes->devicePointer = type == cudaMemoryTypeUnregistered ? NULL : (void *)pointer;
     attributes->hostPointer = type == cudaMemoryTypeDevice ? NULL : (void *)pointer;
     return cudaSuccess;

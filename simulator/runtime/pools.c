@@ -95,7 +95,8 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
         CONCLUDE(FINDING_UNSUPPORTED, .text = "a memory pool that other processes can share");
     const bool is_on_device = properties->location.type == cudaMemLocationTypeDevice;
     const bool is_managed = properties->allocType == cudaMemAllocationTypeManaged;
-    if (is_on_device ? properties->location.id != 0 : !is_managed && !properties->location.type)
+    if (is_on_device ? !is_device(properties->location.id)
+                     : !is_managed && !properties->location.type)
         return outcome(cudaErrorInvalidValue);
     *pool = MACHINE_NEW(struct CUmemPoolHandle_st);
     **pool = (struct CUmemPoolHandle_st)POOL_DEFAULTS(is_managed     ? SPACE_MANAGED
@@ -161,7 +162,7 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes)
 
 static cudaError_t give_pool(cudaMemPool_t *answer, cudaMemPool_t pool, int device)
 {
-    if (!answer || device != 0)
+    if (!answer || !is_device(device))
         return answer ? cudaErrorInvalidDevice : cudaErrorInvalidValue;
     *answer = pool;
     return cudaSuccess;
@@ -194,7 +195,8 @@ static enum cudaMemPoolAttr as_pool_attribute(int device, enum cudaGraphMemAttri
         [cudaGraphMemAttrReservedMemCurrent] = cudaMemPoolAttrReservedMemCurrent,
         [cudaGraphMemAttrReservedMemHigh] = cudaMemPoolAttrReservedMemHigh,
     };
-    return device == 0 && attribute <= cudaGraphMemAttrReservedMemHigh ? attributes[attribute] : 0;
+    return is_device(device) && attribute <= cudaGraphMemAttrReservedMemHigh ? attributes[attribute]
+                                                                             : 0;
 }
 
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute,
@@ -216,5 +218,5 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttribut
 cudaError_t cudaDeviceGraphMemTrim(int device)
 {
     RUNTIME_CALL;
-    return outcome(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+    return outcome(is_device(device) ? cudaSuccess : cudaErrorInvalidDevice);
 }

@@ -1,5 +1,5 @@
 // The simulated device is an H100, but that each of its SMs holds one block, its memory is smaller,
-// its clock ticks once a nanosecond, and it has no textures, IPC or peers.
+// its clock ticks once a nanosecond, and it has no textures or IPC.
 #include "simulator/runtime/errors.h"
 #include "simulator/runtime/kernels.h"
 
@@ -8,7 +8,7 @@ enum { RESERVED_SHARED_BYTES = 1024 };
 // This and the next may be called outside a schedule too.
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
 {
-    if (device != 0)
+    if (!is_device(device))
         return cudaSetDevice(device);
     *properties = (struct cudaDeviceProp){
         .name = "gpusync simulator",

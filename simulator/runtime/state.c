@@ -1,7 +1,6 @@
 #include "simulator/runtime/state.h"
 
-struct runtime runtime = {.legacy.kind = STREAM_LEGACY,
-                          .tail_launch.kind = STREAM_ON_DEVICE,
+struct runtime runtime = {.tail_launch.kind = STREAM_ON_DEVICE,
                           .fire_and_forget.kind = STREAM_ON_DEVICE,
                           .default_pool = POOL_DEFAULTS(SPACE_DEVICE),
                           .graph_pool = POOL_DEFAULTS(SPACE_DEVICE),

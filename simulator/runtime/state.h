@@ -38,6 +38,7 @@ struct pool_allocation {
 struct work {
     enum cudaGraphNodeType type;
     uint32_t site;
+    cudaStream_t stream; // whose device runs it; NULL for that of its graph's launch
     union {
         struct {
             struct launch launch;
@@ -105,6 +106,7 @@ struct CUevent_st {
     uint64_t reached_ns;
     struct capture *captured_in;
     struct dependencies captured; // which it stands for there
+    uint32_t device;
     bool is_timed;
     bool is_destroyed;
 };
@@ -112,6 +114,8 @@ struct CUevent_st {
 struct CUstream_st {
     uint32_t number;
     enum stream_kind kind;
+    uint32_t device;
+    const struct thread *owner; // whose cudaStreamPerThread it is, or NULL
     struct operation *last;
     struct grid *last_grid;
     struct capture *capture;
@@ -137,6 +141,8 @@ struct kernel_code {
 struct kernel {
     const void *identity;
     bool is_loaded;
+    bool has_large_clusters;        // of 16 blocks, which not every GPU can run
+    struct extent required_cluster; // or zeros
     uint32_t most_threads;
     size_t most_shared_bytes;       // static and dynamic together
     const struct kernel_code *code; // NULL for a native kernel, and for one with no PTX
@@ -157,8 +163,8 @@ struct host_buffer {
 };
 
 struct runtime {
-    struct CUstream_st legacy, tail_launch, fire_and_forget;
-    cudaStream_t *streams; // the host's, apart from the legacy stream
+    struct CUstream_st legacy[MOST_DEVICES], tail_launch, fire_and_forget;
+    cudaStream_t *streams; // the host's, apart from the legacy streams
     uint32_t stream_count;
     uint32_t device_stream_count;
     struct capture **captures; // under way
@@ -186,3 +192,9 @@ struct runtime {
 };
 
 extern struct runtime runtime;
+
+// There is one outside a schedule too.
+static inline bool is_device(int number)
+{
+    return number == 0 || (uint32_t)number < machine.settings.devices;
+}

@@ -10,10 +10,27 @@ static cudaStream_t stream_new(enum stream_kind kind)
 {
     cudaStream_t stream = MACHINE_NEW(struct CUstream_st);
     stream->kind = machine.current->block ? STREAM_ON_DEVICE : kind;
+    stream->device = machine.current->device;
     if (!machine.current->block)
         MACHINE_APPEND(runtime.streams, runtime.stream_count, stream);
     stream->number =
         machine.current->block ? UINT32_MAX - runtime.device_stream_count++ : runtime.stream_count;
+    return stream;
+}
+
+static cudaStream_t legacy_of(uint32_t device)
+{
+    runtime.legacy[device].device = device;
+    return &runtime.legacy[device];
+}
+
+static cudaStream_t own_stream(const struct thread *thread)
+{
+    for (size_t i = 0; i < runtime.stream_count; i++)
+        if (runtime.streams[i]->owner == thread && runtime.streams[i]->device == thread->device)
+            return runtime.streams[i];
+    cudaStream_t stream = stream_new(STREAM_BLOCKING);
+    stream->owner = thread;
     return stream;
 }
 
@@ -26,25 +43,36 @@ cudaStream_t stream_resolve(cudaStream_t handle)
     if (handle == cudaStreamFireAndForget)
         return &runtime.fire_and_forget;
     if (!block && (handle == cudaStreamLegacy || (!handle && !thread->defaults_to_own_stream)))
-        return &runtime.legacy;
+        return legacy_of(thread->device);
     if (handle && handle != cudaStreamLegacy && handle != cudaStreamPerThread) {
         check_not_destroyed(handle->is_destroyed, "a stream");
         return handle;
     }
-    cudaStream_t *implicit = block ? &block->null_stream : &thread->own_stream;
-    if (!*implicit)
-        *implicit = stream_new(STREAM_BLOCKING);
-    return *implicit;
+    if (block && !block->null_stream)
+        block->null_stream = stream_new(STREAM_BLOCKING);
+    return block ? block->null_stream : own_stream(thread);
+}
+
+uint32_t stream_device(cudaStream_t stream)
+{
+    return stream->kind == STREAM_ON_DEVICE ? machine.current->device : stream->device;
+}
+
+// Whether work in `stream` waits for `other`, which is not a legacy stream.
+static bool takes_turns_with(cudaStream_t stream, cudaStream_t other)
+{
+    return stream->kind == STREAM_LEGACY && other->kind == STREAM_BLOCKING &&
+           other->device == stream->device;
 }
 
 // The legacy stream and the blocking streams take turns.
 static void follow_stream(struct operation *operation, cudaStream_t stream)
 {
-    for (size_t i = 0; i < runtime.stream_count && stream->kind == STREAM_LEGACY; i++)
-        if (runtime.streams[i]->kind == STREAM_BLOCKING)
+    for (size_t i = 0; i < runtime.stream_count; i++)
+        if (takes_turns_with(stream, runtime.streams[i]))
             operation_follow(operation, runtime.streams[i]->last);
     if (stream->kind == STREAM_BLOCKING)
-        operation_follow(operation, runtime.legacy.last);
+        operation_follow(operation, legacy_of(stream->device)->last);
     operation_follow(operation, stream->last);
 }
 
@@ -72,9 +100,10 @@ static void await_loading(struct task *task)
 {
     task->loading = operation_new(NULL, NULL);
     task->loading->tells_nothing = true;
-    operation_follow(task->loading, runtime.legacy.last);
+    operation_follow(task->loading, legacy_of(task->origin.device)->last);
     for (size_t i = 0; i < runtime.stream_count; i++)
-        operation_follow(task->loading, runtime.streams[i]->last);
+        if (runtime.streams[i]->device == task->origin.device)
+            operation_follow(task->loading, runtime.streams[i]->last);
     operation_submit(task->loading);
     operation_follow(task->running, task->loading);
 }
@@ -94,7 +123,7 @@ static void append_kernel(cudaStream_t stream, struct queued kernel, bool must_l
 
 struct task_origin stream_origin(cudaStream_t stream)
 {
-    return (struct task_origin){stream->number, stream->kind};
+    return (struct task_origin){stream->number, stream->kind, .device = stream_device(stream)};
 }
 
 void stream_append(cudaStream_t stream, struct queued work)
@@ -106,6 +135,7 @@ void stream_append(cudaStream_t stream, struct queued work)
 void stream_enqueue(cudaStream_t stream, struct work work)
 {
     work.site = site_of(machine.current);
+    work.stream = stream;
     if (stream->capture)
         capture_work(stream, &work);
     else if (work.type == cudaGraphNodeTypeKernel)
@@ -132,18 +162,35 @@ static void refuse_on_device(void)
 void stream_wait(cudaStream_t stream)
 {
     refuse_on_device();
-    for (size_t i = 0; i < runtime.stream_count && stream->kind == STREAM_LEGACY; i++)
-        if (runtime.streams[i]->kind == STREAM_BLOCKING)
+    for (size_t i = 0; i < runtime.stream_count; i++)
+        if (takes_turns_with(stream, runtime.streams[i]))
             operation_wait(runtime.streams[i]->last, WAIT_STREAM);
     operation_wait(stream->last, WAIT_STREAM);
 }
 
-void streams_wait_for_all(enum wait wait)
+void streams_wait_for_device(uint32_t device, enum wait wait)
 {
     refuse_on_device();
-    operation_wait(runtime.legacy.last, wait);
+    operation_wait(legacy_of(device)->last, wait);
     for (size_t i = 0; i < runtime.stream_count; i++)
-        operation_wait(runtime.streams[i]->last, wait);
+        if (runtime.streams[i]->device == device)
+            operation_wait(runtime.streams[i]->last, wait);
+}
+
+void streams_wait_for_all(enum wait wait)
+{
+    for (uint32_t device = 0; device < machine.settings.devices; device++)
+        streams_wait_for_device(device, wait);
+}
+
+void streams_join_devices(uint32_t devices)
+{
+    struct operation *marker = operation_new(NULL, NULL);
+    FOR_EACH_BIT (device, devices) {
+        follow_stream(marker, legacy_of(device));
+        legacy_of(device)->last = marker;
+    }
+    operation_submit(marker);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
@@ -181,8 +228,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
         return outcome(status);
     dispatcher_prompt();
     spin_poll(SUBJECT_OPERATIONS, true);
-    for (size_t i = 0; i < runtime.stream_count && stream->kind == STREAM_LEGACY; i++)
-        if (runtime.streams[i]->kind == STREAM_BLOCKING &&
+    for (size_t i = 0; i < runtime.stream_count; i++)
+        if (takes_turns_with(stream, runtime.streams[i]) &&
             !operation_query(runtime.streams[i]->last))
             return cudaErrorNotReady;
     return operation_query(stream->last) ? cudaSuccess : cudaErrorNotReady;
@@ -203,6 +250,6 @@ cudaError_t cudaDeviceSynchronize(void)
     RUNTIME_CALL;
     cudaError_t status = capture_allows_waiting(NULL);
     if (status == cudaSuccess)
-        streams_wait_for_all(WAIT_DEVICE);
+        streams_wait_for_device(machine.current->device, WAIT_DEVICE);
     return outcome(status);
 }

@@ -64,6 +64,11 @@ static enum space space_of(struct span span)
     return space == SPACE_EITHER ? SPACE_PAGEABLE : space == SPACE_CONSTANT ? SPACE_DEVICE : space;
 }
 
+static uint32_t devices_of(struct span span)
+{
+    return space_of(span) == SPACE_DEVICE ? 1U << span.region->device : 0;
+}
+
 static bool is_on_host(enum space space)
 {
     return space == SPACE_PAGEABLE || space == SPACE_PINNED;
@@ -166,7 +171,14 @@ cudaError_t transfer_copy(const struct cudaMemcpy3DParms *copy, cudaStream_t str
             stream_wait(stream);
         stage(&work.copy);
     }
+    // In the legacy stream, a copy between devices takes its turn on each of them.
+    const uint32_t devices = devices_of(work.copy.to) | devices_of(work.copy.from);
+    const bool joins = stream->kind == STREAM_LEGACY && __builtin_popcount(devices) > 1;
+    if (joins)
+        streams_join_devices(devices | 1U << stream->device);
     stream_enqueue(stream, work);
+    if (joins)
+        streams_join_devices(devices | 1U << stream->device);
     if (waits)
         stream_wait(stream);
     return cudaSuccess;

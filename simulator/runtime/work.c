@@ -124,6 +124,8 @@ static struct queued open_conditional(const struct work *work, struct task_origi
 struct queued work_open(const struct work *work, struct task_origin origin)
 {
     origin.site = work->site;
+    if (work->stream && work->stream->kind != STREAM_ON_DEVICE)
+        origin.device = work->stream->device;
     switch (work->type) {
     case cudaGraphNodeTypeKernel: {
         struct grid *grid = grid_new(&work->launch, origin);

@@ -22,7 +22,7 @@ static void resume(const struct thread *thread)
     const struct launch *launch = &thread->block->grid->launch;
     gridDim = launch->blocks;
     blockDim = launch->threads;
-    blockIdx = position_in(gridDim, thread->block->index);
+    blockIdx = block_position(thread->block->grid, thread->block->index);
     threadIdx = position_in(blockDim, thread->rank);
 }
 

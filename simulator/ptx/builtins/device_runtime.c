@@ -35,7 +35,8 @@ static uint64_t get_parameter_buffer(void *const *arguments)
                                     .kernel = identity_of(kernel),
                                     .blocks = ARGUMENT(1, struct extent),
                                     .threads = ARGUMENT(2, struct extent),
-                                    .shared_bytes = ARGUMENT(3, uint32_t)};
+                                    .shared_bytes = ARGUMENT(3, uint32_t),
+                                    .cluster = kernel->required_cluster};
     return (uintptr_t)child->parameters;
 }
 
@@ -48,9 +49,9 @@ static void check_pointers_passed(const struct launch *launch)
             continue;
         const uint64_t value = ((const uint64_t *)launch->arguments)[parameter->offset / 8];
         const enum state_space space = space_holding(value);
-        if (space == IN_SHARED || space == IN_LOCAL)
+        if (is_shared_space(space) || space == IN_LOCAL)
             CONCLUDE(FINDING_PRIVATE_POINTER_TO_CHILD,
-                     .text = space == IN_SHARED ? "shared" : "local");
+                     .text = space == IN_LOCAL ? "local" : "shared");
     }
 }
 

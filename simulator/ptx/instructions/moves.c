@@ -1,12 +1,8 @@
 // mov, and the instructions that convert and test addresses.
 #include "simulator/ptx/addresses.h"
 #include "simulator/ptx/instructions/families.h"
+#include "simulator/ptx/instructions/operand_values.h"
 #include "simulator/ptx/instructions/qualifiers.h"
-
-static void move(const struct instruction *in, uint64_t *slots)
-{
-    OPERAND(0) = OPERAND(1);
-}
 
 // In these three, the mode counts the results and the source_type the sources. Either may be parts
 // of one value.
@@ -50,7 +46,7 @@ static handler *decode_mov(struct statement *statement, struct instruction *in)
     if (!type || elements > 4)
         return NULL;
     if (results == elements && sources == elements)
-        return elements == 1 ? move : move_each;
+        return elements == 1 ? copy_value : move_each;
     return elements == 1 && divides(results, type) && divides(sources, type) ? repack : NULL;
 }
 
@@ -73,7 +69,9 @@ static handler *decode_cvta(struct statement *statement, struct instruction *in)
     take_source(statement, TYPE_U64);
     if (take_type(statement) != TYPE_U64 || space == IN_GENERIC)
         return NULL;
-    return !is_shared_space(space) ? move : is_to_space ? generic_to_shared : shared_to_generic;
+    return !is_shared_space(space) ? copy_value
+           : is_to_space           ? generic_to_shared
+                                   : shared_to_generic;
 }
 
 // A kernel's parameters lie within the global window.

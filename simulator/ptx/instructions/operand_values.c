@@ -45,6 +45,11 @@ void equals_offset(const struct instruction *in, uint64_t *slots)
     OPERAND(0) = (int32_t)OPERAND(1) == in->offset;
 }
 
+void copy_value(const struct instruction *in, uint64_t *slots)
+{
+    OPERAND(0) = OPERAND(1);
+}
+
 void negate_predicate(const struct instruction *in, uint64_t *slots)
 {
     OPERAND(0) = !OPERAND(1);

@@ -12,6 +12,6 @@ handler address_of_kernel_parameter, address_of_parameter;
 handler address_of_symbol;
 // Of OPERAND(1) and the offset.
 handler add_offset, equals_offset;
-handler negate_predicate, do_nothing;
+handler copy_value, negate_predicate, do_nothing;
 // OPERAND(1) names what the simulator lacks.
 handler refuse_feature;

@@ -19,7 +19,7 @@ int take_order(struct statement *statement, int usual)
 
 enum sim_scope take_scope(struct statement *statement, enum sim_scope usual)
 {
-    const enum sim_scope scopes[] = {usual, SIM_BLOCK, SIM_BLOCK, SIM_DEVICE, SIM_SYSTEM};
+    const enum sim_scope scopes[] = {usual, SIM_BLOCK, SIM_CLUSTER, SIM_DEVICE, SIM_SYSTEM};
     return scopes[take_choice(statement, "cta cluster gpu sys")];
 }
 

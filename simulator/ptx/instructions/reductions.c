@@ -71,3 +71,10 @@ uint64_t reduce_atomically(struct atomic atomic, struct operands_of_update opera
         atomic, (struct update){is_float ? reduce_floats : reduce_integers, &pending,
                                 idles_unreleased ? unreleased : atomic.order, late_effect});
 }
+
+void reduce_unchecked(struct span span, struct operands_of_update operands)
+{
+    const struct pending_update pending = {operands};
+    span_write(span, (type_class(operands.type) == 'f' ? reduce_floats : reduce_integers)(
+                         span_read(span), &pending));
+}

@@ -29,3 +29,5 @@ struct operands_of_update {
 
 // Returns the old value.
 uint64_t reduce_atomically(struct atomic atomic, struct operands_of_update operands);
+// For an access that the caller has checked.
+void reduce_unchecked(struct span span, struct operands_of_update operands);

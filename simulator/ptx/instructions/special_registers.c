@@ -31,8 +31,16 @@ static uint64_t grid_workspace(const struct grid *grid)
 #define SPECIAL_REGISTERS(X)                                                                       \
     ALONG_AXES(X, tid, position_in(launch->threads, thread->rank))                                 \
     ALONG_AXES(X, ntid, launch->threads)                                                           \
-    ALONG_AXES(X, ctaid, position_in(launch->blocks, block->index))                                \
+    ALONG_AXES(X, ctaid, block_position(block->grid, block->index))                                \
     ALONG_AXES(X, nctaid, launch->blocks)                                                          \
+    ALONG_AXES(X, clusterid,                                                                       \
+               position_in(clusters_of(launch), block->index / block->grid->cluster_size))         \
+    ALONG_AXES(X, nclusterid, clusters_of(launch))                                                 \
+    ALONG_AXES(X, cluster_ctaid, position_in(cluster_extent(launch), rank_in_cluster(block)))      \
+    ALONG_AXES(X, cluster_nctaid, cluster_extent(launch))                                          \
+    X(cluster_ctarank, "cluster_ctarank", rank_in_cluster(block))                                  \
+    X(cluster_nctarank, "cluster_nctarank", block->grid->cluster_size)                             \
+    X(is_explicit_cluster, "is_explicit_cluster", launch->cluster.x != 0)                          \
     X(laneid, "laneid", lane_of(thread))                                                           \
     X(warpid, "warpid", thread->rank / WARP_LANES)                                                 \
     X(nwarpid, "nwarpid", MOST_WARPS_OF_SM)                                                        \

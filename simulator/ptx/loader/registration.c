@@ -28,6 +28,7 @@ static void enter_kernel(const struct registration *registration)
         return;
     const struct extent most = function->most_threads;
     kernel->code = &function->loaded->code;
+    kernel->required_cluster = function->required_cluster;
     if (most.x)
         kernel->most_threads =
             (uint32_t)MIN((uint64_t)most.x * most.y * most.z, MOST_BLOCK_THREADS);

@@ -171,6 +171,7 @@ static void declare_register(struct parser *parser, struct symbol *symbol,
 {
     symbol->width = (uint32_t)attributes.elements * (attributes.type == TYPE_B128 ? 2 : 1);
     symbol->count = 1;
+    symbol->is_predicate = attributes.type == TYPE_PRED;
     if (accept_mark(&parser->tokens, '<')) {
         symbol->kind = SYMBOL_REGISTERS;
         symbol->count = expect_count(&parser->tokens, MOST_REGISTERS);

@@ -53,6 +53,33 @@ int take_choice(struct statement *statement, const char *choices)
     return 0;
 }
 
+int take_first_of(struct statement *statement, const char *choices)
+{
+    const unsigned left = statement->modifiers_left;
+    int choice = 0;
+    FOR_EACH_BIT (place, left) {
+        statement->modifiers_left = 1U << place;
+        if ((choice = take_choice(statement, choices))) {
+            statement->modifiers_left = left & ~(1U << place);
+            return choice;
+        }
+    }
+    statement->modifiers_left = left;
+    return 0;
+}
+
+bool take_shape(struct statement *statement, unsigned *m, unsigned *n, unsigned *k)
+{
+    FOR_EACH_BIT (place, statement->modifiers_left) {
+        const struct text modifier = statement->modifiers[place];
+        char text[16];
+        snprintf(text, sizeof text, "%.*s", (int)modifier.length, modifier.start);
+        if (sscanf(text, "m%3un%3uk%3u", m, n, k) == 3)
+            return take_text(statement, modifier);
+    }
+    return false;
+}
+
 static unsigned place_of_type(const struct statement *statement)
 {
     unsigned i = 0;
@@ -97,6 +124,11 @@ unsigned operands_left(const struct statement *statement)
     return count;
 }
 
+bool next_is_predicate(const struct statement *statement)
+{
+    return next_operand(statement)->is_predicate;
+}
+
 static void give_slot(struct statement *statement, uint32_t value, bool is_result)
 {
     statement->has_failed |= statement->taken_count == MOST_OPERANDS;
@@ -139,6 +171,15 @@ unsigned take_results(struct statement *statement)
 unsigned take_sources(struct statement *statement, enum type type)
 {
     return take_elements(statement, type, false);
+}
+
+unsigned take_updated(struct statement *statement)
+{
+    const unsigned first = statement->taken_count;
+    const unsigned count = take_results(statement);
+    for (unsigned i = first; i < statement->taken_count; i++)
+        statement->taken[i].is_result = false;
+    return count;
 }
 
 void take_result(struct statement *statement)
@@ -290,6 +331,7 @@ void parse_instruction(struct parser *parser, struct text opcode)
             parse_operand(parser, &statement.operands);
         while (accept_mark(tokens, ','));
     }
+    parser->draft.function->has_wgmma |= text_equals(opcode, text_of("wgmma"));
     if (!decode(&statement, opcode))
         refuse(&statement, opcode);
 }

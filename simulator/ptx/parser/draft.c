@@ -109,6 +109,8 @@ uint32_t draft_emit(struct parser *parser, struct instruction instruction,
 {
     struct draft *draft = &parser->draft;
     const uint32_t place = draft->instruction_count;
+    for (unsigned i = 0; i < MIN(count, INSTRUCTION_SLOTS); i++)
+        instruction.sources |= (unsigned)!operands[i].is_result << i & 0x7f;
     append(parser, instruction);
     for (unsigned i = 0; i < count; i++) {
         if (i && i % INSTRUCTION_SLOTS == 0)

@@ -69,6 +69,7 @@ static void parse_named(struct parser *parser, struct operands *operands, bool i
 
     if (symbol && (symbol->kind == SYMBOL_REGISTER || symbol->kind == SYMBOL_REGISTERS)) {
         operand.kind = OPERAND_REGISTER;
+        operand.is_predicate = symbol->is_predicate;
         operand.number = symbol->number + index * symbol->width;
         add_register(parser, operands, operand, symbol->width, part);
         return;

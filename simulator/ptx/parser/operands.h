@@ -17,6 +17,7 @@ struct operand {
     enum operand_kind kind;
     struct text name;
     bool is_negated;
+    bool is_predicate;
     bool is_address; // in square brackets
     bool is_second;  // after a bar
     unsigned width;  // of the operand that begins here: its elements follow one another

@@ -21,6 +21,8 @@
     X(cudaErrorNotReady, 600, "device not ready")                                                  \
     X(cudaErrorIllegalAddress, 700, "an illegal memory access")                                    \
     X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")               \
+    X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                    \
+    X(cudaErrorPeerAccessNotEnabled, 705, "peer access has not been enabled")                      \
     X(cudaErrorHostMemoryAlreadyRegistered, 712, "the host memory is already registered")          \
     X(cudaErrorHostMemoryNotRegistered, 713, "the host memory is not registered")                  \
     X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                   \
@@ -37,6 +39,7 @@
     X(cudaErrorStreamCaptureWrongThread, 908, "the capture began in another thread")               \
     X(cudaErrorGraphExecUpdateFailure, 910,                                                        \
       "the executable graph cannot be updated from this one")                                      \
+    X(cudaErrorInvalidClusterSize, 912, "the cluster's size is not valid")                         \
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define SIM_ERROR_ENUMERATOR(name, number, text) name = (number),

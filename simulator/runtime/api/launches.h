@@ -58,6 +58,10 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, enum cudaLaunchAttribute
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, enum cudaLaunchAttributeID id,
                                    const cudaLaunchAttributeValue *value);
 cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from);
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *kernel,
+                                                 const cudaLaunchConfig_t *config);
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+                                           const cudaLaunchConfig_t *config);
 // A kernel's handle is the address of its host function.
 cudaError_t cudaGetKernel(const void **handle, const void *kernel);
 

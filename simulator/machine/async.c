@@ -1,0 +1,224 @@
+// A thread's copies complete group by group, and so do a warpgroup's wgmma operations. So one actor
+// stands for each such series, with a time for each operation. Any other has an actor to itself.
+#include "simulator/machine/async.h"
+
+#include "simulator/machine/clusters.h"
+#include "simulator/machine/collectives.h"
+#include "simulator/machine/dispatcher.h"
+#include "simulator/machine/findings.h"
+#include "simulator/machine/memory.h"
+#include "simulator/machine/sites.h"
+#include "simulator/machine/spinning.h"
+
+enum { SINGLES_AT_A_TIME = 64 };
+// An operation with its own actor reads at time 0, and writes at time 1.
+enum { AFTER_READS = 1, AFTER_WRITES };
+
+struct async_state {
+    uint32_t series[ASYNC_MATRIX + 1]; // the first of the actors for the block's threads, or 0
+    struct async_actors singles;       // of which `count` are taken
+    struct clock finished;             // all that it has reserved
+    struct clock beyond_fences;        // the actors whose writes need no proxy fence
+};
+
+struct async_groups {
+    struct series {
+        uint32_t begun;
+        uint32_t awaited, read; // of those
+        uint32_t *commits;      // how many had begun at each
+        uint32_t commit_count;
+    } of[ASYNC_BULK_STORE + 1];
+    uint32_t *bulk_stores; // their actors
+};
+
+static struct arena *const arena = &machine.model.arena;
+
+static struct async_state *state_of(struct block *block)
+{
+    if (!block->async)
+        block->async = MACHINE_NEW(struct async_state);
+    return block->async;
+}
+
+static struct series *series_of(struct thread *thread, enum async_kind kind)
+{
+    if (!thread->async_groups)
+        thread->async_groups = MACHINE_NEW(struct async_groups);
+    return &thread->async_groups->of[kind];
+}
+
+static struct async_actors reserve(struct async_state *state, uint32_t count)
+{
+    const struct async_actors actors = {actors_reserve(count), count,
+                                        machine_take(count * sizeof(struct async_origin))};
+    MACHINE_APPEND(machine.device.async_actors, machine.device.async_actors_count, actors);
+    state->finished =
+        clock_raise(arena, state->finished, actors.first, actors.first + count, END_OF_TIME);
+    return actors;
+}
+
+static uint32_t series_actor(const struct thread *thread, enum async_kind kind)
+{
+    struct block *block = thread->block;
+    struct async_state *state = state_of(block);
+    if (!state->series[kind]) {
+        const struct async_actors actors = reserve(state, block->size);
+        for (uint32_t i = 0; i < block->size; i++)
+            actors.origins[i] = (struct async_origin){block->threads[i].actor.id, kind};
+        state->series[kind] = actors.first;
+        state->beyond_fences = (struct clock){0};
+    }
+    return state->series[kind] + thread->rank -
+           (kind == ASYNC_MATRIX ? thread->rank % WARPGROUP_LANES : 0);
+}
+
+static uint32_t single_actor(const struct thread *thread, enum async_kind kind)
+{
+    struct async_state *state = state_of(thread->block);
+    struct async_actors *singles = &state->singles;
+    if (!singles->origins || singles->count == SINGLES_AT_A_TIME) {
+        *singles = reserve(state, SINGLES_AT_A_TIME);
+        singles->count = 0;
+    }
+    singles->origins[singles->count] = (struct async_origin){thread->actor.id, kind};
+    return singles->first + singles->count++;
+}
+
+// The start of a kernel is a proxy fence too. That leaves its own threads, and their cp.async.
+static struct clock beyond_fences(struct block *block)
+{
+    struct async_state *state = state_of(block);
+    if (state->beyond_fences.root)
+        return state->beyond_fences;
+    const struct grid *grid = block->grid;
+    const uint32_t copies = state->series[ASYNC_COPY] ? state->series[ASYNC_COPY] : MOST_THREADS;
+    const uint32_t ranges[][2] = {
+        {0, grid->task.first_actor},
+        {grid->task.first_actor + grid->block_count * grid->block_size, copies},
+        {copies + block->size, MOST_THREADS}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (ranges[i][0] < ranges[i][1])
+            state->beyond_fences =
+                clock_raise(arena, state->beyond_fences, ranges[i][0], ranges[i][1], END_OF_TIME);
+    return state->beyond_fences;
+}
+
+static bool uses_async_proxy(enum async_kind kind)
+{
+    return kind != ASYNC_COPY && kind != ASYNC_STORE;
+}
+
+static struct async_operation operation_of(enum async_kind kind, uint32_t actor, uint32_t reads_at,
+                                           uint32_t writes_at)
+{
+    struct thread *thread = machine.current;
+    const uint32_t site = site_of(thread);
+    struct async_operation operation = {
+        kind, {actor, reads_at, site & MOST_SITES}, {actor, writes_at, site & MOST_SITES}};
+    for (enum proxied_memory each = PROXIED_SHARED;
+         uses_async_proxy(kind) && each <= PROXIED_GLOBAL; each++)
+        operation.proxied[each] = clock_join(arena, beyond_fences(thread->block),
+                                             order_proxied(&machine.model, &thread->actor, each));
+    return operation;
+}
+
+struct async_operation async_begin(enum async_kind kind)
+{
+    struct thread *thread = machine.current;
+    if (kind <= ASYNC_MATRIX) {
+        const uint32_t time = series_of(thread, kind)->begun++;
+        return operation_of(kind, series_actor(thread, kind), time, time);
+    }
+    const uint32_t actor = single_actor(thread, kind);
+    if (kind == ASYNC_BULK_STORE) {
+        struct series *series = series_of(thread, kind);
+        MACHINE_APPEND(thread->async_groups->bulk_stores, series->begun, actor);
+    }
+    return operation_of(kind, actor, AFTER_READS - 1, AFTER_WRITES - 1);
+}
+
+static void check_proxy(const struct async_operation *operation, struct span span,
+                        struct access access)
+{
+    const bool is_shared = region_is_shared(span.region);
+    struct access write;
+    uintptr_t address = 0;
+    if (access_finds_unseen_write(span,
+                                  operation->proxied[is_shared ? PROXIED_SHARED : PROXIED_GLOBAL],
+                                  &write, &address) &&
+        happens_before(&machine.model, write.epoch.actor, write.epoch.time,
+                       &machine.current->actor))
+        CONCLUDE(FINDING_NO_PROXY_FENCE, access, write, .region = span.region, .address = address,
+                 .text = is_shared ? "shared::cta" : "global");
+}
+
+void async_access(const struct async_operation *operation, struct span span, enum access_kind kind)
+{
+    if (span.bytes == 0 || !access_is_tracked(span, kind))
+        return;
+    struct access access =
+        access_here(span.region, kind, kind == ACCESS_UPDATE ? SIM_DEVICE : SIM_THREAD);
+    access.epoch = kind == ACCESS_READ ? operation->reads : operation->writes;
+    if (uses_async_proxy(operation->kind) && !machine.inquest)
+        check_proxy(operation, span, access);
+    machine.model.strong_writes += kind == ACCESS_UPDATE;
+    access_check_races(span, access);
+    struct block *owner = span.region->owner;
+    // The hardware holds a block until its own copies and wgmma operations are done.
+    if (owner && operation->kind > ASYNC_MATRIX)
+        block_add_visitor(owner, access.epoch);
+    if (kind != ACCESS_READ && !owner)
+        spin_progress();
+}
+
+static struct clock clock_of(uint32_t actor, uint32_t time)
+{
+    return clock_raise(arena, (struct clock){0}, actor, actor + 1, time);
+}
+
+struct clock async_completion(const struct async_operation *operation)
+{
+    return clock_of(operation->writes.actor, AFTER_WRITES);
+}
+
+struct clock async_completion_of_copies(void)
+{
+    struct thread *thread = machine.current;
+    return clock_of(series_actor(thread, ASYNC_COPY), series_of(thread, ASYNC_COPY)->begun);
+}
+
+void async_commit(enum async_kind kind)
+{
+    struct series *series = series_of(machine.current, kind);
+    MACHINE_APPEND(series->commits, series->commit_count, series->begun);
+}
+
+void async_wait(enum async_kind kind, uint32_t pending, bool only_reads)
+{
+    struct thread *thread = machine.current;
+    struct clock *clock = &thread->actor.clock;
+    struct series *series = series_of(thread, kind);
+    const uint32_t done =
+        pending < series->commit_count ? series->commits[series->commit_count - pending - 1] : 0;
+    uint32_t *known = only_reads ? &series->read : &series->awaited;
+    if (done > *known && kind != ASYNC_BULK_STORE) {
+        const uint32_t actor = series_actor(thread, kind);
+        *clock = clock_raise(arena, *clock, actor, actor + 1, *known = done);
+    }
+    for (; *known < done; ++*known) {
+        const uint32_t actor = thread->async_groups->bulk_stores[*known];
+        *clock =
+            clock_raise(arena, *clock, actor, actor + 1, only_reads ? AFTER_READS : AFTER_WRITES);
+    }
+}
+
+bool async_matrix_is_in_flight(uint32_t number)
+{
+    const struct series *series = series_of(machine.current, ASYNC_MATRIX);
+    return series->awaited < number && number <= series->begun;
+}
+
+struct clock async_finish_all(const struct block *block, struct clock clock)
+{
+    return block->async ? clock_join(arena, clock, block->async->finished) : clock;
+}

@@ -1,0 +1,91 @@
+#include "simulator/ptx/instructions/tensor_boxes.h"
+
+#include "simulator/machine/findings.h"
+#include "simulator/ptx/addresses.h"
+#include "simulator/ptx/instructions/arithmetic/floats.h"
+
+#include <sys/param.h>
+
+struct tensor_map tensor_map_at(uint64_t address, unsigned rank)
+{
+    const struct span span = span_in(IN_GENERIC, address, TENSOR_MAP_BYTES, TENSOR_MAP_ALIGNMENT);
+    if (span.region)
+        access_plain(span, ACCESS_READ);
+    const struct tensor_map *map = at_address(span.address);
+    if (space_holding(address) == IN_LOCAL)
+        CONCLUDE(
+            FINDING_MISUSE,
+            .text =
+                "a tensor map is in local memory: pass it as a const __grid_constant__ parameter");
+    if (map->magic != TENSOR_MAP_MAGIC || map->rank != rank)
+        CONCLUDE(FINDING_MISUSE,
+                 .text = "a tensor copy is given no tensor map that has its number of dimensions");
+    return *map;
+}
+
+enum type tensor_element_type(const struct tensor_map *map)
+{
+    static const enum type types[TENSOR_TYPES] = {TYPE_U8,  TYPE_U16, TYPE_U32, TYPE_S32, TYPE_U64,
+                                                  TYPE_S64, TYPE_F16, TYPE_F32, TYPE_F64, TYPE_BF16,
+                                                  TYPE_F32, TYPE_F32, TYPE_F32};
+    return types[map->type];
+}
+
+static uint32_t pieces_in_row(const struct tensor_map *map)
+{
+    return (uint32_t)(map->box[0] * map->strides[0] / PIECE_BYTES);
+}
+
+static uint32_t rows_along(const struct tensor_map *map, unsigned dimension)
+{
+    return (uint32_t)howmany(map->box[dimension], map->steps[dimension]);
+}
+
+uint32_t box_piece_count(const struct tensor_map *map)
+{
+    uint32_t count = pieces_in_row(map);
+    for (unsigned i = 1; i < map->rank; i++)
+        count *= rows_along(map, i);
+    return count;
+}
+
+static unsigned within_piece(int64_t offset)
+{
+    return (unsigned)MIN(MAX(offset, 0), PIECE_BYTES);
+}
+
+struct box_piece box_piece(const struct tensor_box *box, uint64_t shared_start, uint32_t index)
+{
+    const struct tensor_map *map = &box->map;
+    uint32_t row = index / pieces_in_row(map);
+    const int64_t in_row = (int64_t)(index % pieces_in_row(map)) * PIECE_BYTES;
+    // A row that is narrower than its swizzle takes up the whole span.
+    const uint64_t pitch = MAX(pieces_in_row(map) * PIECE_BYTES, map->swizzle_bytes);
+    const int64_t x = box->corner[0] * (int64_t)map->strides[0] + in_row;
+    struct box_piece piece = {
+        swizzled(shared_start + row * pitch + (uint64_t)in_row, map->swizzle_bytes),
+        map->address + (uint64_t)x, within_piece(-x),
+        within_piece((int64_t)(map->sizes[0] * map->strides[0]) - x)};
+    for (unsigned i = 1; i < map->rank; row /= rows_along(map, i++)) {
+        const uint64_t at =
+            (uint64_t)(box->corner[i] + (int64_t)(row % rows_along(map, i)) * map->steps[i]);
+        piece.in_global += at * map->strides[i];
+        if (at >= map->sizes[i])
+            piece.end = piece.first;
+    }
+    return piece;
+}
+
+void box_finish_load(const struct tensor_map *map, struct box_piece piece, char bytes[PIECE_BYTES])
+{
+    static const uint64_t nan = 0x7ff77ff77ff77ff7U; // in each 16 bits, whatever the type
+    const size_t each = map->strides[0];
+    for (size_t at = 0; at < PIECE_BYTES; at += each) {
+        const struct span element = {NULL, (uintptr_t)bytes + at, each};
+        if (at < piece.first || at >= piece.end)
+            span_write(element, map->fills_with_nan ? nan : 0);
+        else if (map->type >= TENSOR_TF32)
+            span_write(element,
+                       float_round(TYPE_TF32, f32_value(span_read(element)), TO_NEAREST, 0));
+    }
+}

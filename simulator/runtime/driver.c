@@ -1,0 +1,90 @@
+// The little of the driver API that programs on the runtime API need: tensor maps.
+#include "simulator/machine/findings.h"
+#include "simulator/runtime/errors.h"
+#include "simulator/runtime/tensor_maps.h"
+
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+enum { MOST_BOX_SIZE = 256, MOST_STEP = 8, UNIT_BYTES = 16, SWIZZLE_128B = 3 };
+
+static bool is_valid_dimension(const struct tensor_map *map, unsigned i, uint32_t box,
+                               uint32_t step)
+{
+    return map->sizes[i] - 1 <= UINT32_MAX && box - 1 < MOST_BOX_SIZE && step - 1 < MOST_STEP &&
+           (i == 0 || (map->strides[i] % UNIT_BYTES == 0 && map->strides[i] >> 40 == 0));
+}
+
+// The driver's errors here have the numbers of the runtime's.
+cudaError_t cuTensorMapEncodeTiled(void *encoded, enum tensor_type type, uint32_t rank,
+                                   void *address, const uint64_t *sizes, const uint64_t *strides,
+                                   const uint32_t *box, const uint32_t *steps, unsigned interleave,
+                                   unsigned swizzle, unsigned promotion, unsigned fill)
+{
+    RUNTIME_CALL;
+    (void)promotion;
+    static const uint8_t element_bytes[TENSOR_TYPES] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
+    if (interleave)
+        CONCLUDE(FINDING_UNSUPPORTED, .text = "an interleaved tensor map");
+    if (!encoded || type >= TENSOR_TYPES || rank - 1 >= MOST_TENSOR_RANK ||
+        swizzle > SWIZZLE_128B || (uintptr_t)address % UNIT_BYTES || (fill && type < TENSOR_F16))
+        return cudaErrorInvalidValue;
+    struct tensor_map map = {(uintptr_t)address,
+                             .magic = TENSOR_MAP_MAGIC,
+                             .rank = (uint8_t)rank,
+                             .type = type,
+                             .swizzle_bytes = (uint8_t)(UNIT_BYTES << swizzle),
+                             .fills_with_nan = fill != 0};
+    for (unsigned i = 0; i < rank; i++) {
+        map.sizes[i] = sizes[i];
+        map.strides[i] = i ? strides[i - 1] : element_bytes[type];
+        map.box[i] = (uint16_t)box[i];
+        map.steps[i] = (uint8_t)steps[i];
+        if (!is_valid_dimension(&map, i, box[i], steps[i]))
+            return cudaErrorInvalidValue;
+    }
+    const uint64_t row_bytes = box[0] * map.strides[0];
+    if (row_bytes % UNIT_BYTES || (swizzle && row_bytes > map.swizzle_bytes))
+        return cudaErrorInvalidValue;
+    memcpy(memset(encoded, 0, TENSOR_MAP_BYTES), &map, sizeof map);
+    return cudaSuccess;
+}
+
+cudaError_t cuInit(unsigned flags)
+{
+    return flags ? cudaErrorInvalidValue : cudaSuccess;
+}
+
+cudaError_t cuDriverGetVersion(int *version)
+{
+    return cudaDriverGetVersion(version);
+}
+
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, uint64_t flags, int *status)
+{
+    RUNTIME_CALL;
+    (void)flags;
+    const struct {
+        const char *name;
+        void *function;
+    } calls[] = {{"cuTensorMapEncodeTiled", cuTensorMapEncodeTiled},
+                 {"cuInit", cuInit},
+                 {"cuDriverGetVersion", cuDriverGetVersion}};
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        if (strcmp(name, calls[i].name) == 0) {
+            if (status)
+                *status = 0;
+            return ANSWER(function, calls[i].function);
+        }
+    }
+    CONCLUDE(FINDING_UNSUPPORTED, .text = name);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                             uint64_t flags, int *status)
+{
+    RUNTIME_CALL;
+    (void)version;
+    return cudaGetDriverEntryPoint(name, function, flags, status);
+}
