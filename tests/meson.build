@@ -38,12 +38,12 @@ suites = {
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
   'sim': ['check', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
   'gpu': [
-    'barrier', 'examples', 'instructions', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'runtime', 'sanitize',
+    'barrier', 'examples', 'hopper', 'instructions', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize',
     'stream', 'stress',
   ],
 }
 if nvcc.found()
-  suites += {'ptx': ['binaries', 'code', 'host_threads', 'instructions', 'parser', 'programs', 'rules', 'runtime', 'workers']}
+  suites += {'ptx': ['binaries', 'code', 'hopper', 'instructions', 'parser', 'programs', 'workers']}
 endif
 
 places = {'GPUSYNC_BUILD': meson.project_build_root(), 'GPUSYNC_SOURCE': root}

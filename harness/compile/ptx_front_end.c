@@ -69,8 +69,6 @@ static char *host_flags(const struct unit *unit)
     AUTO_FREE char *primitives = text_format("%s/source/include", unit->build->home);
     char *flags = text_format("-w -DGPUSYNC_SIMULATOR");
     append_flag(&flags, "@", hooks);
-    if (unit->language != LANGUAGE_C)
-        append_flag(&flags, "-fno-elide-constructors", "");
     for (size_t i = 0; i < given.count; i++) {
         AUTO_FREE char *folder = absolute(unit, given.items[i] + 2);
         if (given.items[i][1] == 'I')

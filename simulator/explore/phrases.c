@@ -77,6 +77,13 @@ void say_line(FILE *text, const struct site *site)
     fputc(MARK_END, text);
 }
 
+void say_calls(FILE *text, const struct site *site)
+{
+    fputc(MARK_STACK, text);
+    say_frames(text, site);
+    fputc(MARK_END, text);
+}
+
 // A library's kernel has none of the program's lines, but its launch has.
 void say_stack(FILE *text, const struct party *party)
 {

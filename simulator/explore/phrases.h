@@ -12,6 +12,8 @@ void say_stream(FILE *text, const struct party *party);
 void say_place(FILE *text, const struct place *place);
 void say_line(FILE *text, const struct site *site);
 // A line for each call, under what has been said.
+void say_calls(FILE *text, const struct site *site);
+// The same, with those of its launch.
 void say_stack(FILE *text, const struct party *party);
 // On a line of its own, with its stack.
 void say_access(FILE *text, const struct party *party);

@@ -117,9 +117,7 @@ static void say_last_wait(FILE *text, const char *whose, const struct mbarrier_v
 {
     if (!wait->exists)
         return;
-    fprintf(text, "\n  the %s thread last waited at ", whose);
-    say_line(text, &wait->tested_at);
-    fprintf(text, ", for parity %u of ", wait->parity);
+    fprintf(text, "\n  the %s thread last waited for parity %u of ", whose, wait->parity);
     say_mbarrier(text, wait);
     if (wait->parity == wait->tested_phase % 2)
         fputs("; that wait has not ended", text);
@@ -127,6 +125,7 @@ static void say_last_wait(FILE *text, const char *whose, const struct mbarrier_v
         fprintf(text, "; the end of phase %u let it through", wait->tested_phase - 1);
     else
         fputs("; a new mbarrier lets that parity through at once", text);
+    say_calls(text, &wait->tested_at);
 }
 
 // For a race within one kernel. False if there is nothing asynchronous about it.

@@ -155,6 +155,8 @@ struct waiters {
     struct mbarrier_view mbarrier;
     struct place polled;
     uint64_t value;
+    bool has_missed; // the value before that, which the same writer stored
+    uint64_t missed;
     enum obstacle obstacle;
     bool has_writer; // the one that is held up, or with OBSTACLE_NO_WRITER the last there was
                      // For a lock it is the holder, and for a join the thread.

@@ -114,6 +114,13 @@ static void add_bounds(struct executable *executable, const Elf64_Sym *function)
                 (struct kernel_bound){at_address(function->st_value), (uint32_t)at->most_threads};
 }
 
+// A version marks a library's variable, such as std::cout, which the library looks after. And each
+// thread that launches a kernel writes the same values to the statics of nvcc's stubs.
+static bool is_programs_own(const char *name)
+{
+    return !strchr(name, '@') && !strstr(name, "__device_stub_") && !strstr(name, "__nv_");
+}
+
 struct executable executable_read(bool is_whole_program)
 {
     const struct symbol_table table = map_symbols();
@@ -126,9 +133,8 @@ struct executable executable_read(bool is_whole_program)
     const bool knows_sides = add_declared(&executable.variables) && is_whole_program;
     for (const Elf64_Sym *symbol = table.symbols; symbol < table.symbols + table.count; symbol++) {
         const int type = symbol->st_size ? ELF64_ST_TYPE(symbol->st_info) : STT_NOTYPE;
-        // A version marks a library's variable, such as std::cout, which the library looks after.
         if (type == STT_OBJECT && symbol->st_value >= (uintptr_t)data_start &&
-            !strchr(table.names + symbol->st_name, '@'))
+            is_programs_own(table.names + symbol->st_name))
             add_variable(&executable.variables, symbol->st_value, symbol->st_size, SPACE_EITHER)
                 ->is_symbol = !knows_sides;
         else if (type == STT_TLS)

@@ -9,8 +9,7 @@
 
 TEST(the_gpu_returns_what_is_recorded)
 {
-    if (strcmp(expect(0, "nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader").out,
-               "9.0\n") != 0)
+    if (!has_hopper())
         skip();
     const struct forms forms = read_forms();
     generate_program(forms);

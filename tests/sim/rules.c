@@ -1,7 +1,7 @@
 // CUDA's rules: a program that breaks one is told which and where, and its mended twin passes.
 #include "checking.h"
 
-#define RULES "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check --front-end source "
+#define RULES "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check --front-end ${GPUSYNC_TEST_FRONT_END:-source} "
 
 TEST(each_faulty_program_is_caught_at_its_line_and_passes_once_mended)
 {
@@ -41,8 +41,8 @@ TEST(each_faulty_program_is_caught_at_its_line_and_passes_once_mended)
 
 TEST(no_sound_program_raises_an_alarm)
 {
-    expect(0, "for program in \"$GPUSYNC_SOURCE\"/tests/programs/rules/sound/*.cu; do gpusync "
-              "check \"$program\" --schedules 200 || exit; done");
+    expect(0, "for program in \"$GPUSYNC_SOURCE\"/tests/programs/rules/sound/*.cu; do " RULES
+              "\"$program\" --schedules 200 || exit; done");
 }
 
 TEST(starvation_is_told_from_a_program_that_is_too_large)

@@ -11,7 +11,7 @@ static void expect_verdict(const char *program, const struct expectation *expect
     struct simulation simulation = {.seed = 1,
                                     .schedules = expected->schedules ? expected->schedules : 200,
                                     .resident = 64,
-                                    .strict = expected->strict};
+                                    .strict = expected->strict, .devices = expected->devices};
     for (char *rest = text; rest;)
         words_add(&simulation.arguments, strsep(&rest, " "));
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
@@ -56,5 +56,8 @@ void expect_verdicts(const char *program, const struct expectation *expectations
 {
     const char *chosen = getenv("GPUSYNC_TEST_FRONT_END");
     const bool is_ptx = chosen && strcmp(chosen, "ptx") == 0;
-    expect_verdicts_under(is_ptx ? FRONT_END_PTX : FRONT_END_SOURCE, program, expectations);
+    build_program(is_ptx ? FRONT_END_PTX : FRONT_END_SOURCE, program);
+    for (; expectations->arguments; expectations++)
+        if (!is_ptx || !expectations->is_for_source)
+            expect_verdict(program, expectations);
 }

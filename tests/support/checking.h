@@ -11,6 +11,8 @@ struct expectation {
     int schedules;         // 0 for the usual number
     bool strict;
     const char *lacks; // not in the message, unless NULL
+    int devices; // 0 for one
+    bool is_for_source; // the optimizer leaves nothing of it in PTX
 };
 
 // Into the current folder. `program` is its path from tests/programs, without .cu.
@@ -19,5 +21,5 @@ void expect_verdicts_of_built(const char *program, const struct expectation *exp
 // Both of those steps.
 void expect_verdicts_under(enum front_end_kind front_end, const char *program,
                            const struct expectation *expectations);
-// Under the source front end, unless GPUSYNC_TEST_FRONT_END is ptx.
+// Under the source front end, unless GPUSYNC_TEST_FRONT_END is ptx, as it is for the ptx suite.
 void expect_verdicts(const char *program, const struct expectation *expectations);

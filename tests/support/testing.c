@@ -80,6 +80,11 @@ bool has_gpu(void)
     return system("\"$GPUSYNC_BUILD/gpusync\" info --backend cuda") == 0;
 }
 
+bool has_hopper(void)
+{
+    return strcmp(expect(0, "nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader").out, "9.0\n") == 0;
+}
+
 char *contents(const char *path)
 {
     size_t bytes = 0;

@@ -42,6 +42,8 @@ struct outcome expect(int code, const char *format, ...) PRINTF_LIKE(2);
 // The command must exit with 2, print nothing but one line, and that line must hold `cause`.
 void expect_refusal(const char *command, const char *cause);
 bool has_gpu(void);
+// Of compute capability 9.0. Only in a sandbox.
+bool has_hopper(void);
 
 char *contents(const char *path);
 void put_file(const char *path, const char *text);
