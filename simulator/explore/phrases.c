@@ -62,6 +62,8 @@ void say_stream(FILE *text, const struct party *party)
     fputs(kinds[party->stream_kind], text);
     if (party->stream_kind != STREAM_LEGACY && party->stream_kind != STREAM_ON_DEVICE)
         fprintf(text, " %u", party->stream);
+    if (party->stream_kind == STREAM_LEGACY && party->device)
+        fprintf(text, " of device %u", party->device - 1);
 }
 
 static void say_frames(FILE *text, const struct site *site)

@@ -113,14 +113,14 @@ void say_lifetime_advice(FILE *text, const struct party *visitor)
                 : "no cluster barrier: all of its blocks need cluster.sync() before they end");
 }
 
-static void say_last_wait(FILE *text, const char *whose, const struct mbarrier_view *wait)
+void say_last_wait(FILE *text, const char *whose, const struct mbarrier_view *wait)
 {
     if (!wait->exists)
         return;
-    fprintf(text, "\n  the %s thread last waited for parity %u of ", whose, wait->parity);
+    fprintf(text, "\n  %s thread last waited for parity %u of ", whose, wait->parity);
     say_mbarrier(text, wait);
     if (wait->parity == wait->tested_phase % 2)
-        fputs("; that wait has not ended", text);
+        fputs("; it is still in that wait", text);
     else if (wait->tested_phase)
         fprintf(text, "; the end of phase %u let it through", wait->tested_phase - 1);
     else
@@ -134,12 +134,19 @@ static bool say_asynchronous(FILE *text, const struct finding *race, unsigned re
     if (!race->other.async &&
         (repairs || !(race->mbarriers[0].exists || race->mbarriers[1].exists)))
         return false;
+    const bool is_global =
+        race->place.space != SPACE_SHARED && race->place.space != SPACE_DYNAMIC_SHARED;
+    if (is_global && race->other.block != race->who.block) {
+        if (!race->other.async)
+            return false;
+        fputs("another block needs a barrier or signal that comes after the copy's end; ", text);
+    }
     fputs(race->other.async ? wait_for(race->other.async)
                             : "no barrier, and no phase of an mbarrier, comes between them: is a "
                               "wait missing, or for the wrong parity?",
           text);
-    say_last_wait(text, "first", &race->mbarriers[0]);
-    say_last_wait(text, "second", &race->mbarriers[1]);
+    say_last_wait(text, "the first", &race->mbarriers[0]);
+    say_last_wait(text, "the second", &race->mbarriers[1]);
     return true;
 }
 

@@ -9,3 +9,5 @@
 void say_race_advice(FILE *text, const struct finding *race, unsigned repairs);
 // For a block that ends too soon for this access of its shared memory.
 void say_lifetime_advice(FILE *text, const struct party *visitor);
+// Nothing, unless the thread has waited for an mbarrier.
+void say_last_wait(FILE *text, const char *whose, const struct mbarrier_view *wait);

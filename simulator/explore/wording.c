@@ -14,8 +14,8 @@
     ". Shrink it: most faults show with a few blocks and about 10 rounds$w"
 
 // In a message, $1 and $2 are the finding's numbers, and $x and $y the same in hexadecimal. $p is
-// its place and $s the size of that; $t its text; $m its mbarrier; $w who, and $o the other; $a and
-// $b their accesses.
+// its place and $s the size of that; $t its text; $m its mbarrier; $w who, and $o or $u the other;
+// $a and $b their accesses.
 static const struct {
     const char *verdict;
     const char *message;
@@ -104,8 +104,7 @@ static const struct {
         {"race",
          "an access to the shared memory of the cluster's block of rank $1, which has ended$w\n  "
          "no cluster barrier: all of its blocks need cluster.sync() before they end"},
-    [FINDING_ENDED_IN_USE] = {"race",
-                              "a block ends while its shared memory may still be in use$w$o"},
+    [FINDING_ENDED_IN_USE] = {"race", "a block ends while its shared memory may still be in use$u"},
     [FINDING_NO_PEER_ACCESS] = {"error",
                                 ILLEGAL "at $p: it is on device $2, and cudaDeviceEnablePeerAccess "
                                         "has not opened that to this one$w"},
@@ -185,6 +184,9 @@ static void say_field(FILE *text, const struct finding *finding, char field)
         break;
     case 'w':
         say_whereabouts(text, "in", &finding->who);
+        break;
+    case 'u':
+        say_whereabouts(text, "by", &finding->other);
         break;
     case 'o':
         say_whereabouts(text, "and", &finding->other);
@@ -284,6 +286,8 @@ void say_finding(FILE *text, const struct report *report, unsigned repairs)
         say_race_advice(text, finding, repairs);
     if (finding->kind == FINDING_ENDED_IN_USE)
         say_lifetime_advice(text, &finding->other);
+    if (finding->kind == FINDING_ASSERT)
+        say_last_wait(text, "this", &finding->mbarriers[0]);
     if (finding->kind == FINDING_HANG)
         say_hang(text, report);
     if (finding->kind == FINDING_LAUNCH_REFUSED)

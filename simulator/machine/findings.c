@@ -156,6 +156,8 @@ void finding_record(const struct fault *fault)
     if (fault->kind == FINDING_RACE) {
         finding->mbarriers[0] = last_wait_of(&fault->other);
         finding->mbarriers[1] = last_wait_of(&fault->who);
+    } else if (fault->kind == FINDING_ASSERT && machine.current) {
+        finding->mbarriers[0] = view_of_wait(machine.current->last_wait);
     } else {
         finding->mbarriers[0] = view_of_wait((struct mbarrier_wait){fault->mbarrier});
     }

@@ -40,9 +40,9 @@ void add_offset(const struct instruction *in, uint64_t *slots)
     OPERAND(0) = OPERAND(1) + (uint64_t)in->offset;
 }
 
-void equals_offset(const struct instruction *in, uint64_t *slots)
+void exceeds_offset(const struct instruction *in, uint64_t *slots)
 {
-    OPERAND(0) = (int32_t)OPERAND(1) == in->offset;
+    OPERAND(0) = (int32_t)OPERAND(1) > in->offset;
 }
 
 void copy_value(const struct instruction *in, uint64_t *slots)

@@ -11,7 +11,7 @@ handler address_of_kernel_parameter, address_of_parameter;
 // OPERAND(1) is the symbol. The address is generic if the mode is true.
 handler address_of_symbol;
 // Of OPERAND(1) and the offset.
-handler add_offset, equals_offset;
+handler add_offset, exceeds_offset;
 handler copy_value, negate_predicate, do_nothing;
 // OPERAND(1) names what the simulator lacks.
 handler refuse_feature;

@@ -3,6 +3,8 @@
 #include "simulator/machine/memory.h"
 #include "simulator/ptx/instructions/arithmetic/floats.h"
 
+#include <math.h>
+
 enum reduction take_reduction(struct statement *statement)
 {
     take_modifier(statement, "noftz");
@@ -11,14 +13,19 @@ enum reduction take_reduction(struct statement *statement)
 
 struct pending_update {
     struct operands_of_update operands;
-    bool flushes;
+    bool is_global;
 };
 
 static uint64_t reduce_floats(uint64_t old, const void *context)
 {
     const struct pending_update *update = context;
     const struct operands_of_update *with = &update->operands;
-    return with->reduction == REDUCE_ADD ? float_add(with->type, old, with->value, update->flushes)
+    // The adder beside global memory flushes subnormal floats, and leaves a double's NaN as it is.
+    const bool flushes = update->is_global && with->type == TYPE_F32;
+    if (update->is_global && with->type == TYPE_F64 &&
+        isunordered(f64_value(old), f64_value(with->value)))
+        return isnan(f64_value(with->value)) ? with->value : old;
+    return with->reduction == REDUCE_ADD   ? float_add(with->type, old, with->value, flushes)
            : with->reduction == REDUCE_MIN ? float_min(with->type, old, with->value)
                                            : float_max(with->type, old, with->value);
 }
@@ -57,9 +64,7 @@ static uint64_t reduce_integers(uint64_t old, const void *context)
 uint64_t reduce_atomically(struct atomic atomic, struct operands_of_update operands)
 {
     const bool is_float = type_class(operands.type) == 'f';
-    // Only in global memory does an f32 sum flush subnormal numbers.
-    const struct pending_update pending = {operands, operands.type == TYPE_F32 &&
-                                                         !region_is_shared(atomic.span.region)};
+    const struct pending_update pending = {operands, !region_is_shared(atomic.span.region)};
     // A cas that fails writes nothing, and so releases nothing.
     const bool idles_unreleased = operands.reduction == REDUCE_CAS && order_releases(atomic.order);
     const int unreleased = atomic.order == __ATOMIC_RELEASE ? __ATOMIC_RELAXED : __ATOMIC_ACQUIRE;

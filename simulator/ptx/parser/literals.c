@@ -100,7 +100,8 @@ uint64_t literal_as(struct literal literal, enum type type)
     if (type == TYPE_PRED)
         return literal.bits != 0;
     const bool wants_f32 = type == TYPE_F32 || (type == TYPE_B32 && literal.kind == TOKEN_F64);
-    if ((!wants_f32 && type != TYPE_F64) || literal.kind == (wants_f32 ? TOKEN_F32 : TOKEN_F64))
+    // ptxas does not widen a 0f constant.
+    if (wants_f32 ? literal.kind == TOKEN_F32 : type != TYPE_F64 || literal.kind != TOKEN_INTEGER)
         return literal.bits;
 
     union {
@@ -108,9 +109,7 @@ uint64_t literal_as(struct literal literal, enum type type)
         float f32;
         double f64;
     } from = {literal.bits}, to = {0};
-    const double value = literal.kind == TOKEN_INTEGER ? (double)(int64_t)literal.bits
-                         : literal.kind == TOKEN_F32   ? from.f32
-                                                       : from.f64;
+    const double value = literal.kind == TOKEN_INTEGER ? (double)(int64_t)literal.bits : from.f64;
     if (wants_f32)
         to.f32 = (float)value;
     else

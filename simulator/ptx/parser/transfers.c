@@ -15,6 +15,24 @@ static uint32_t parse_register(struct parser *parser, struct operands *operands)
     return operand_value(parser, operands->items, TYPE_U32, false);
 }
 
+// By bisection. The number after the list's last stands for every index that is out of range.
+static void branch_among(struct parser *parser, uint32_t index, const struct symbol *list,
+                         uint32_t first, uint32_t last)
+{
+    if (first == list->count) {
+        emit_refusal(parser, "a brx.idx whose index is out of range");
+    } else if (first == last) {
+        draft_jump_to(parser, list->targets[first], draft_constant(parser, true), true);
+    } else {
+        const uint32_t middle = (first + last) / 2;
+        const struct instruction test = {exceeds_offset, .offset = (int32_t)middle};
+        const uint32_t jump = draft_jump(parser, draft_compute(parser, test, index), true);
+        branch_among(parser, index, list, first, middle);
+        parser->draft.instructions[jump].offset = (int32_t)(parser->draft.instruction_count - jump);
+        branch_among(parser, index, list, middle + 1, last);
+    }
+}
+
 static void parse_indexed_branch(struct parser *parser, struct operands *operands)
 {
     struct tokens *tokens = &parser->tokens;
@@ -24,12 +42,7 @@ static void parse_indexed_branch(struct parser *parser, struct operands *operand
     if (!list || list->kind != SYMBOL_TARGETS)
         expected(tokens, "a list of targets");
     advance(tokens);
-    for (uint32_t i = 0; i < list->count; i++)
-        draft_jump_to(
-            parser, list->targets[i],
-            draft_compute(parser, (struct instruction){equals_offset, .offset = (int32_t)i}, index),
-            true);
-    emit_refusal(parser, "a brx.idx whose index is out of range");
+    branch_among(parser, index, list, 0, list->count);
 }
 
 static void parse_parenthesized(struct parser *parser, struct operands *operands)

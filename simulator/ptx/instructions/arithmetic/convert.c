@@ -37,10 +37,10 @@ static handler *decode_between_integers(struct statement *statement, const struc
     return loses_sign && type_bits(in->type) < 64 ? extend_twice : extensions[in->source_type];
 }
 
-// .ftz applies only to the side that is f32.
+// .ftz applies only to the side that is f32, and an H100 ignores it on the way to f16.
 static double source_value(const struct instruction *in, uint64_t bits)
 {
-    const bool flushes = in->flags & FTZ && in->source_type == TYPE_F32;
+    const bool flushes = in->flags & FTZ && in->source_type == TYPE_F32 && in->type != TYPE_F16;
     return float_value(in->source_type, flushes ? float_flush(TYPE_F32, bits) : bits);
 }
 
@@ -87,9 +87,26 @@ static void float_to_integer(const struct instruction *in, uint64_t *slots)
     OPERAND(0) = saturate(value < 0 ? -magnitude : magnitude, bits, is_signed(in->type));
 }
 
+// Only the unit for doubles passes on a NaN's payload.
+static uint64_t rounded(const struct instruction *in, uint64_t bits, double value)
+{
+    if (!isnan(value) || in->flags & SAT || (in->type != TYPE_F64 && in->source_type != TYPE_F64))
+        return result_bits(in, value);
+    const bool is_flushed_first = in->flags & FTZ && in->source_type == TYPE_F32;
+    return float_convert_nan(in->type, in->source_type, is_flushed_first ? F32_NAN : bits);
+}
+
 static uint64_t converted(const struct instruction *in, uint64_t bits)
 {
-    return result_bits(in, source_value(in, bits));
+    return rounded(in, bits, source_value(in, bits));
+}
+
+// The GPU does this on the bits, and so treats a NaN as it does an infinity.
+static uint32_t to_tf32_away(uint32_t bits, bool stays_finite)
+{
+    enum { LAST_PLACE = 0x2000 };
+    bits = (bits + (isfinite(f32_value(bits)) ? LAST_PLACE / 2 : 0)) / LAST_PLACE * LAST_PLACE;
+    return stays_finite && !isfinite(f32_value(bits)) ? bits - LAST_PLACE : bits;
 }
 
 // The first source becomes the upper element.
@@ -99,7 +116,9 @@ static uint64_t converted_pair(const struct instruction *in, uint64_t upper, uin
 }
 
 HANDLER(float_to_float, uint64_t, converted(in, a))
-HANDLER(float_to_whole, uint64_t, result_bits(in, whole(source_value(in, a), in->mode)))
+HANDLER(float_to_whole, uint64_t, rounded(in, a, whole(source_value(in, a), in->mode)))
+HANDLER(bf16_to_f32, uint32_t, a << 16)
+HANDLER(f32_to_tf32_away, uint32_t, to_tf32_away(a, in->flags &SATFINITE))
 HANDLER(two_floats_to_pair, uint64_t, converted_pair(in, a, b))
 HANDLER(pair_to_pair, uint64_t, converted_pair(in, a >> type_bits(in->source_type) / 2, a))
 
@@ -113,8 +132,12 @@ static handler *decode_between_floats(struct statement *statement, struct instru
 {
     if (in->type == in->source_type) {
         in->mode = (uint8_t)take_choice(statement, INTEGER_ROUNDINGS);
+        if (is_among(in->type, F32 | F64) && !in->mode && !in->flags)
+            return from_u64;
         return in->mode ? float_to_whole : float_to_float;
     }
+    if (in->type == TYPE_F32 && in->source_type == TYPE_BF16 && !in->flags)
+        return bf16_to_f32;
     in->mode = (uint8_t)take_choice(statement, ROUNDINGS);
     if (in->source_type == TYPE_F32 && is_among(in->type, F16 | BF16) && !in->flags &&
         in->mode <= TO_ZERO)
@@ -148,10 +171,11 @@ static handler *decode_scalar(struct statement *statement, struct instruction *i
 
 static handler *decode_tf32(struct statement *statement, struct instruction *in)
 {
-    in->mode = take_modifier(statement, "rna") ? TO_NEAREST_AWAY
-                                               : (uint8_t)take_choice(statement, "rn rz");
+    in->mode = (uint8_t)take_choice(statement, "rn rz");
     take_clamps(statement, in);
-    return in->mode && in->source_type == TYPE_F32 ? float_to_float : NULL;
+    if (in->source_type != TYPE_F32)
+        return NULL;
+    return in->mode ? float_to_float : take_modifier(statement, "rna") ? f32_to_tf32_away : NULL;
 }
 
 static handler *decode_pair(struct statement *statement, struct instruction *in)

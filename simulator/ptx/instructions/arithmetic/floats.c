@@ -45,6 +45,14 @@ uint64_t float_flush(enum type type, uint64_t bits)
                                                                                        : bits;
 }
 
+uint64_t float_convert_nan(enum type type, enum type source, uint64_t bits)
+{
+    const struct format *from = &formats[source], *to = &formats[type];
+    const uint64_t payload = bits << (64 - from->fraction_bits) >> (64 - to->fraction_bits);
+    return (bits & sign_bit(from) ? sign_bit(to) : 0) | (largest_finite(to) + 1) |
+           least_normal(to) / 2 | payload;
+}
+
 double float_value(enum type type, uint64_t bits)
 {
     if (type == TYPE_F64)
@@ -83,7 +91,7 @@ static uint64_t shift_and_round(uint64_t value, int shift, enum rounding roundin
         return kept;
     if (rounding == UPWARD || rounding == DOWNWARD)
         return kept + 1;
-    return kept + (lost > half || (lost == half && (kept & 1 || rounding == TO_NEAREST_AWAY)));
+    return kept + (lost > half || (lost == half && kept & 1));
 }
 
 // The bits of significand * 2^exponent, without its sign. They pass the largest on overflow.
@@ -131,9 +139,12 @@ uint64_t float_round(enum type type, double value, enum rounding rounding, unsig
         return finish(format, ~0ull, is_negative, modifiers & SATFINITE);
 
     const uint64_t bits = f64_bits(fabs(value)), binade = bits >> 52 ? (bits >> 52) - 1 : 0;
-    uint64_t magnitude =
-        encode(format, bits - (binade << 52), (int)binade - 1074, rounding, is_negative);
-    if (modifiers & FTZ && magnitude < least_normal(format))
+    const uint64_t significand = bits - (binade << 52);
+    const int exponent = (int)binade - 1074;
+    uint64_t magnitude = encode(format, significand, exponent, rounding, is_negative);
+    // What is flushed is judged at full precision, which twice the value has.
+    if (modifiers & FTZ && magnitude <= least_normal(format) &&
+        encode(format, significand, exponent + 1, rounding, is_negative) < 2 * least_normal(format))
         magnitude = 0;
     return finish(format, magnitude, is_negative,
                   modifiers & SATFINITE || truncates(rounding, is_negative));

@@ -7,7 +7,7 @@
 
 // In the order of take_choice(statement, ROUNDINGS). With none stated, it is to nearest.
 #define ROUNDINGS "rn rz rm rp"
-enum rounding { UNSTATED, TO_NEAREST, TO_ZERO, DOWNWARD, UPWARD, TO_NEAREST_AWAY };
+enum rounding { UNSTATED, TO_NEAREST, TO_ZERO, DOWNWARD, UPWARD };
 
 enum float_modifier {
     FTZ = 1,       // subnormal numbers become zero
@@ -22,6 +22,8 @@ double float_value(enum type type, uint64_t bits);
 uint64_t float_round(enum type type, double value, enum rounding rounding, unsigned modifiers);
 uint64_t float_from_integer(enum type type, bool is_negative, uint64_t magnitude,
                             enum rounding rounding);
+// Makes it quiet, and keeps its sign and as much of its payload as fits.
+uint64_t float_convert_nan(enum type type, enum type source, uint64_t bits);
 uint64_t float_flush(enum type type, uint64_t bits);
 uint64_t float_sign_bit(enum type type);
 

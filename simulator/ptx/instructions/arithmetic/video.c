@@ -52,7 +52,9 @@ static void video(const struct instruction *in, uint64_t *slots)
     for (unsigned shift = 0; shift < 32; shift += bits) {
         const int64_t value = combine(in, (int64_t)type_extend(in->type, OPERAND(1) >> shift),
                                       (int64_t)type_extend(in->source_type, OPERAND(2) >> shift));
-        const uint64_t element = in->flags & SATURATES
+        // An H100 lets an unsigned word overflow, whatever the ISA says.
+        const bool wraps = bits == 32 && !(in->flags & SIGNED_RESULT) && value > 0;
+        const uint64_t element = in->flags & SATURATES && !wraps
                                      ? saturate(value, bits, in->flags & SIGNED_RESULT)
                                      : (uint64_t)value;
         packed |= (element & low_bits(bits)) << shift;
