@@ -38,7 +38,7 @@ suites = {
   'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
   'sim': ['check', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
   'gpu': [
-    'barrier', 'examples', 'hopper', 'instructions', 'lock', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize',
+    'barrier', 'examples', 'instructions', 'lock', 'mended', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize',
     'stream', 'stress',
   ],
 }
@@ -49,18 +49,18 @@ endif
 places = {'GPUSYNC_BUILD': meson.project_build_root(), 'GPUSYNC_SOURCE': root}
 foreach suite, names : suites
   foreach name : names
-    if not import('fs').exists(suite / name + '.c')
-      continue
-    endif
-    test(
-      name,
-      executable(suite + '-' + name, suite / name + '.c', dependencies: testing),
-      suite: suite,
-      depends: programs,
-      env: places,
-      is_parallel: suite != 'gpu',
-      timeout: 600,
+    program = executable(
+      suite + '-' + name,
+      suite / name + '.c',
+      dependencies: testing,
+      link_with: name == 'parser' ? simulator_core : [],
     )
+    common = {'depends': programs, 'is_parallel': suite != 'gpu', 'timeout': 600}
+    test(name, program, suite: suite, env: places, kwargs: common)
+    # Both front ends must agree on these.
+    if suite == 'sim' and name in ['litmus', 'rules'] and nvcc.found()
+      test(name, program, suite: 'ptx', env: places + {'GPUSYNC_TEST_FRONT_END': 'ptx'}, kwargs: common)
+    endif
   endforeach
 endforeach
 

@@ -139,9 +139,9 @@ static enum exit_code check_in(const struct options *options, const char *folder
         simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
         simulation.seconds = options->duration_seconds;
     }
-    const bool answered = simulate(&simulation, folder, result);
+    const enum exit_code ended = simulate(&simulation, folder, result);
     free(simulation.arguments.items);
-    return answered ? print_verdict(options, folder, result) : EXIT_NO_ANSWER;
+    return ended == EXIT_ALL_WELL ? print_verdict(options, folder, result) : ended;
 }
 
 static enum exit_code check(const struct options *options)

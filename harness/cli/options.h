@@ -1,17 +1,10 @@
 // The command line.
 #pragma once
 
+#include "base/exit_codes.h"
 #include "compile/simulator_build.h"
 #include "plan/selection.h"
 #include "supervisor/sweep.h"
-
-enum exit_code {
-    EXIT_ALL_WELL = 0,
-    EXIT_FINDING = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_NO_ANSWER = 3,
-    EXIT_INTERRUPTED = 130,
-};
 
 struct options {
     struct words operands;

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static bool read_result(const char *path, struct exploration_result *result)
@@ -32,8 +33,8 @@ static void preload(const char *names, const char *folder)
 }
 
 // The settings are in the order of enum check_argument.
-bool simulate(const struct simulation *simulation, const char *folder,
-              struct exploration_result *result)
+enum exit_code simulate(const struct simulation *simulation, const char *folder,
+                        struct exploration_result *result)
 {
     char *settings[] = {text_format("%s/program", folder),
                         text_format("%s/result", folder),
@@ -55,11 +56,19 @@ bool simulate(const struct simulation *simulation, const char *folder,
     if (simulation->preloads)
         preload(simulation->preloads, folder);
     pid_t process = process_start(command.items, (struct process_setup){0});
-    AUTO_FREE char *end = process < 0 ? text_format("could not start: %s", strerror(errno))
-                                      : process_describe_end(process_finish(process, INFINITY));
-    bool answered = read_result(settings[1], result);
+    const int start_error = errno;
+    const int status = process < 0 ? 0 : process_finish(process, INFINITY);
+    const bool answered = read_result(settings[1], result);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         free(settings[i]);
     free(command.items);
-    return answered || (!interrupted() && complain("the simulated program %s", end));
+    if (answered)
+        return EXIT_ALL_WELL;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_BAD_INPUT)
+        return EXIT_BAD_INPUT; // it has said what is wrong with its PTX
+    AUTO_FREE char *end = process < 0 ? text_format("could not start: %s", strerror(start_error))
+                                      : process_describe_end(status);
+    if (!interrupted())
+        complain("the simulated program %s", end);
+    return EXIT_NO_ANSWER;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/base.h"
+#include "base/exit_codes.h"
 #include "simulator/explore/explore.h"
 
 struct simulation {
@@ -15,6 +16,6 @@ struct simulation {
     const char *preloads; // libraries in the folder, as for LD_PRELOAD; may be NULL
 };
 
-// What the last schedule printed is left in `folder`/output.
-bool simulate(const struct simulation *simulation, const char *folder,
-              struct exploration_result *result);
+// What the last schedule printed is left in `folder`/output. There is a result only if all is well.
+enum exit_code simulate(const struct simulation *simulation, const char *folder,
+                        struct exploration_result *result);

@@ -48,7 +48,8 @@ static struct cost cost_of(const char *folder, struct simulation simulation)
     const double start = monotonic_seconds();
     pid_t process = fork();
     if (process == 0)
-        _exit(!simulate(&simulation, folder, &result) || strcmp(result.verdict, "pass") != 0);
+        _exit(simulate(&simulation, folder, &result) != EXIT_ALL_WELL ||
+              strcmp(result.verdict, "pass") != 0);
     int status = 0;
     struct rusage usage;
     wait4(process, &status, 0, &usage);

@@ -11,11 +11,12 @@ static void expect_verdict(const char *program, const struct expectation *expect
     struct simulation simulation = {.seed = 1,
                                     .schedules = expected->schedules ? expected->schedules : 200,
                                     .resident = 64,
-                                    .strict = expected->strict, .devices = expected->devices};
+                                    .strict = expected->strict,
+                                    .devices = expected->devices};
     for (char *rest = text; rest;)
         words_add(&simulation.arguments, strsep(&rest, " "));
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    assert_true(simulate(&simulation, ".", result));
+    assert_int_equal(simulate(&simulation, ".", result), EXIT_ALL_WELL);
     free(simulation.arguments.items);
 
     AUTO_FREE char *said =
@@ -60,4 +61,26 @@ void expect_verdicts(const char *program, const struct expectation *expectations
     for (; expectations->arguments; expectations++)
         if (!is_ptx || !expectations->is_for_source)
             expect_verdict(program, expectations);
+}
+
+void expect_faults_and_mends(struct faulty_program faulty)
+{
+    expect_verdicts_under(FRONT_END_PTX, faulty.program, faulty.faults);
+    for (const struct expectation *fault = faulty.faults; fault->arguments; fault++) {
+        AUTO_FREE char *mended = text_format("%s mended", fault->arguments);
+        expect_verdict(faulty.program,
+                       &(struct expectation){
+                           mended, "pass:", .schedules = fault->schedules ? fault->schedules : 30,
+                           .lacks = "mbarrier at .cta", .devices = fault->devices});
+    }
+}
+
+void expect_mends_on_gpu(struct faulty_program faulty)
+{
+    expect(0,
+           "nvcc -std=c++17 -w -gencode arch=compute_90a,code=sm_90a "
+           "\"$GPUSYNC_SOURCE\"/tests/programs/%s.cu",
+           faulty.program);
+    for (const struct expectation *fault = faulty.faults; fault->arguments; fault++)
+        expect(0, "timeout 20 ./a.out %s mended", fault->arguments);
 }

@@ -10,8 +10,8 @@ struct expectation {
     const char *detail;    // also in the message, unless NULL
     int schedules;         // 0 for the usual number
     bool strict;
-    const char *lacks; // not in the message, unless NULL
-    int devices; // 0 for one
+    const char *lacks;  // not in the message, unless NULL
+    int devices;        // 0 for one
     bool is_for_source; // the optimizer leaves nothing of it in PTX
 };
 
@@ -23,3 +23,13 @@ void expect_verdicts_under(enum front_end_kind front_end, const char *program,
                            const struct expectation *expectations);
 // Under the source front end, unless GPUSYNC_TEST_FRONT_END is ptx, as it is for the ptx suite.
 void expect_verdicts(const char *program, const struct expectation *expectations);
+
+// One in tests/programs/toolkit. Each fault goes away with the further argument `mended`.
+struct faulty_program {
+    const char *program;
+    const struct expectation *faults;
+};
+
+// On the simulator, under the PTX front end.
+void expect_faults_and_mends(struct faulty_program faulty);
+void expect_mends_on_gpu(struct faulty_program faulty);

@@ -1,12 +1,9 @@
-// The faults in tests/programs/toolkit, each of which has a mended form.
+// Faults in the use of asynchronous instructions and clusters.
 #pragma once
 
 #include "checking.h"
 
-static const struct {
-    const char *program;
-    const struct expectation *faults;
-} hopper_programs[] = {
+static const struct faulty_program hopper_programs[] = {
     {"toolkit/asynchronous",
      (const struct expectation[]){
          {"wrong-parity", "wrong:", "a new mbarrier lets that parity through"},

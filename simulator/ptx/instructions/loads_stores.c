@@ -1,5 +1,7 @@
 // ld and st. The instruction's type is that of one element, and its mode counts the elements. A
 // load has its address after them, and a store before.
+#include "simulator/ptx/instructions/loads_stores.h"
+
 #include "simulator/machine/atomics.h"
 #include "simulator/ptx/addresses.h"
 #include "simulator/ptx/frame.h"
@@ -62,6 +64,11 @@ static void store(const struct instruction *in, uint64_t *slots)
         access_plain(whole, ACCESS_WRITE);
     for (size_t i = 0; i < in->mode; i++)
         span_write(element_of(in, whole, i), OPERAND(i + 1));
+}
+
+bool is_local_store(const struct instruction *in)
+{
+    return in->run == store && space_of(in) == IN_LOCAL;
 }
 
 // Whether a strong access has its elements made together. If so, the thread has had its turn.

@@ -8,6 +8,7 @@
 #include "simulator/machine/findings.h"
 #include "simulator/ptx/addresses.h"
 #include "simulator/ptx/instructions/families.h"
+#include "simulator/ptx/instructions/loads_stores.h"
 #include "simulator/ptx/instructions/matrix_elements.h"
 #include "simulator/ptx/instructions/operand_values.h"
 #include "simulator/ptx/instructions/tensor_boxes.h"
@@ -209,9 +210,10 @@ static void multiply(const struct instruction *in, uint64_t *slots)
         LATER_OPERAND(i) = mark << 32 | (uint32_t)LATER_OPERAND(i);
 }
 
+// Copies and spills are the compiler's doing, and ptxas puts a wait before them.
 void wgmma_check_sources(const struct instruction *in, const uint64_t *slots)
 {
-    if (in->run == multiply || in->run == copy_value)
+    if (in->run == multiply || in->run == copy_value || is_local_store(in))
         return;
     FOR_EACH_BIT (i, in->sources)
         if (OPERAND(i) >> (32 + NUMBER_BITS) == IN_FLIGHT_MARK &&

@@ -1,29 +1,11 @@
-// Hopper's instructions, for programs that each have a faulty and a mended form of every situation.
+// Hopper's instructions, as functions.
 #pragma once
 
-#include "../situations.cuh"
+#include "mended.cuh"
 
 #include <stdint.h>
 
 #define PTX(text, ...) asm volatile(text ::__VA_ARGS__ : "memory")
-
-__managed__ bool mended;
-
-inline int run_faulty_or_mended(int argc, char **argv, const std::map<std::string, void (*)()> &situations)
-{
-    mended = argc > 2 && strcmp(argv[2], "mended") == 0;
-    return run_situation(argv[1], situations);
-}
-
-// 1, 2, 3 and so on.
-template <class T = int>
-T *counted(int count)
-{
-    T *memory = zeroed_managed<T>(count);
-    for (int i = 0; i < count; i++)
-        memory[i] = T(i + 1);
-    return memory;
-}
 
 __device__ inline unsigned shared(const void *pointer)
 {
@@ -63,11 +45,14 @@ __device__ inline void arrive(uint64_t *mbarrier)
 
 __device__ inline void arrive_expecting(uint64_t *mbarrier, unsigned bytes)
 {
-    PTX("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;", "r"(shared(mbarrier)), "r"(bytes));
+    PTX("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;", "r"(shared(mbarrier)),
+        "r"(bytes));
 }
 
-#define WAIT(modifiers, mbarrier, parity) \
-    PTX("{ .reg .pred done; again: mbarrier.try_wait.parity" modifiers ".shared::cta.b64 done, [%0], %1; @!done bra again; }", "r"(shared(mbarrier)), "r"(parity))
+#define WAIT(modifiers, mbarrier, parity)                                                          \
+    PTX("{ .reg .pred done; again: mbarrier.try_wait.parity" modifiers                             \
+        ".shared::cta.b64 done, [%0], %1; @!done bra again; }",                                    \
+        "r"(shared(mbarrier)), "r"(parity))
 
 __device__ inline void wait(uint64_t *mbarrier, unsigned parity)
 {

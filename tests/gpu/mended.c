@@ -1,15 +1,15 @@
 // The mended programs that the simulator passes are held to a GPU of compute capability 9.0.
 #include "hopper.h"
+#include "libraries.h"
 
 TEST(each_mended_situation_passes)
 {
     if (!has_hopper())
         skip();
-    for (size_t i = 0; i < COUNT_OF(hopper_programs); i++) {
-        expect(0, "nvcc -std=c++17 -w -gencode arch=compute_90a,code=sm_90a \"$GPUSYNC_SOURCE\"/tests/programs/%s.cu", hopper_programs[i].program);
-        for (const struct expectation *at = hopper_programs[i].faults; at->arguments; at++)
-            expect(0, "timeout 20 ./a.out %s mended", at->arguments);
-    }
+    for (size_t i = 0; i < COUNT_OF(hopper_programs); i++)
+        expect_mends_on_gpu(hopper_programs[i]);
+    expect_mends_on_gpu(library_faults);
+    expect_mends_on_gpu(stream_faults);
 }
 
 int main(void)
