@@ -12,16 +12,20 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MOST_RUNNERS = 8 };
 // More than any program takes, so that the time which the user allows is what runs out.
 enum { STEPS_A_SECOND = 50000000 };
+
+enum { USUAL_HISTORY_MIB = 2048, LONG_HISTORY_MIB = 8192 };
 
 // What the schedules that passed have left to say.
 struct passes {
     struct report noted;
     uint64_t count;
     uint64_t most_steps;
+    uint64_t most_history_bytes;
 };
 
 static double seconds_now(void)
@@ -52,6 +56,8 @@ static struct settings settings_for(const struct exploration *exploration, uint6
                              withheld,
                              .most_steps = (uint64_t)MAX(USUAL_STEPS, seconds * STEPS_A_SECOND),
                              .most_cpu_seconds = (uint32_t)MAX(USUAL_CPU_SECONDS, seconds),
+                             .most_history_mib =
+                                 seconds > USUAL_CPU_SECONDS ? LONG_HISTORY_MIB : USUAL_HISTORY_MIB,
                              .explains_hangs = true};
 }
 
@@ -68,6 +74,14 @@ static void note_pass(struct passes *passes, const struct report *report)
     noted->host_is_unseen = report->host_is_unseen;
     passes->count++;
     passes->most_steps = MAX(passes->most_steps, report->steps);
+    passes->most_history_bytes = MAX(passes->most_history_bytes, report->history_bytes);
+}
+
+// The first runs alone, and then as many as fit in half of the machine's memory.
+static uint64_t schedules_at_once(const struct passes *passes, size_t runners)
+{
+    const uint64_t memory = (uint64_t)(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return passes->count ? MIN(runners, memory / 2 / (passes->most_history_bytes + 1) + 1) : 1;
 }
 
 // Returns the runner of the last schedule. Schedules run side by side but are collected in order,
@@ -79,8 +93,7 @@ static struct runner *run_schedules(const struct exploration *exploration, struc
     const double start = seconds_now();
     uint64_t seed = exploration->first_seed;
     for (uint64_t started = 0;;) {
-        // The first runs alone: a program that is too large should exhaust memory only once.
-        uint64_t ahead = result->schedules ? result->schedules + count : 1;
+        const uint64_t ahead = result->schedules + schedules_at_once(passes, count);
         for (; started < MIN(ahead, exploration->schedules); started++) {
             runner_start(&runners[started % count], settings_for(exploration, seed));
             seed = seed_after(seed);
@@ -108,6 +121,8 @@ static void describe(const struct exploration *exploration, struct runner *last,
 {
     const struct report report = last->schedule->report;
     const struct settings settings = last->schedule->settings;
+    if (exploration->output_path)
+        runner_save_output(last, exploration->output_path);
     if (report.finding.kind == FINDING_NONE) {
         unsigned suspected =
             exploration->is_whole_program ? passes->noted.suspected & ~exploration->withheld : 0;
@@ -115,8 +130,6 @@ static void describe(const struct exploration *exploration, struct runner *last,
                  diagnose_assumptions(last, settings, suspected, passes->most_steps));
         return;
     }
-    if (exploration->output_path)
-        runner_save_output(last, exploration->output_path);
     say_finding(text, &report, report.finding.kind == FINDING_RACE ? diagnose_race(last) : 0);
     if (exploration->is_whole_program)
         say_what_was_checked(text, &report, passes->count);

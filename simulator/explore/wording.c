@@ -134,12 +134,11 @@ static const struct {
                                   MOST_THREADS / 1000000},
     [FINDING_TOO_MUCH_ALLOCATED] = {"inconclusive", TOO_LARGE("it holds over $l MiB at once"),
                                     MOST_ALLOCATED_MIB},
-    [FINDING_TOO_MUCH_HISTORY] = {"inconclusive", TOO_LARGE("its history needs over $l MiB"),
-                                  MOST_HISTORY_MIB},
+    [FINDING_TOO_MUCH_HISTORY] = {"inconclusive", TOO_LARGE("its history needs over $1 MiB")},
     [FINDING_TOO_MUCH_STACK] = {"inconclusive", TOO_LARGE("a thread needs over $l KiB of stack"),
                                 MOST_STACK_KIB},
     [FINDING_TOO_MUCH_TIME] = {"inconclusive",
-                               TOO_LARGE("one schedule computes for over $2 s, or never ends")},
+                               TOO_LARGE("one schedule computes for over $1 s, or never ends")},
 };
 
 const char *verdict_of(enum finding_kind kind)
@@ -267,8 +266,11 @@ void say_what_was_checked(FILE *text, const struct report *report, uint64_t pass
     if (passed_schedules)
         fprintf(text, ", after %" PRIu64 " whole schedule%s", passed_schedules,
                 passed_schedules == 1 ? "" : "s");
-    if (kind == FINDING_TOO_MANY_STEPS || kind == FINDING_TOO_MUCH_TIME)
-        fputs("\n  a longer --duration, such as 30m, lets one schedule run for that long", text);
+    if (kind == FINDING_TOO_MANY_STEPS || kind == FINDING_TOO_MUCH_TIME ||
+        kind == FINDING_TOO_MUCH_HISTORY)
+        fputs("\n  a longer --duration, such as 30m, lets one schedule run for that long, with up "
+              "to 8 GiB of history",
+              text);
 }
 
 void say_finding(FILE *text, const struct report *report, unsigned repairs)

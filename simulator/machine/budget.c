@@ -26,8 +26,10 @@ void budget_exceeded(enum finding_kind limit)
     if (starved)
         CONCLUDE(FINDING_STARVED, {{starved->actor.id, .site = starved->spin.site & MOST_SITES}},
                  .numbers = {count});
-    CONCLUDE(limit,
-             .numbers = {machine.settings.most_steps / 1000000, machine.settings.most_cpu_seconds});
+    const struct settings *settings = &machine.settings;
+    CONCLUDE(limit, .numbers = {limit == FINDING_TOO_MUCH_HISTORY ? settings->most_history_mib
+                                : limit == FINDING_TOO_MUCH_TIME  ? settings->most_cpu_seconds
+                                                                 : settings->most_steps / 1000000});
 }
 
 void budget_note_progress(const struct grid *grid)

@@ -170,6 +170,7 @@ void finding_record(const struct fault *fault)
             true, place_in(stale->region, stale->address), party_at(stale->reader, stale->site),
             party_at(stale->missed.actor, stale->missed.site)};
     report->steps = machine.steps;
+    report->history_bytes = machine.model.arena.used;
     report->concluded = true;
     fflush(NULL);
 }

@@ -25,6 +25,7 @@ struct settings {
     unsigned withheld;         // assumptions
     uint64_t most_steps;
     uint32_t most_cpu_seconds;
+    uint32_t most_history_mib;
     bool explains_hangs;
     // To look again at the race at `most_steps`, with these repairs and the choices on the tape.
     unsigned repairs;
@@ -302,6 +303,7 @@ struct report {
     uint64_t steps;
     uint64_t instructions; // of PTX, by all threads
     bool host_is_unseen;   // its code was built without hooks
+    uint64_t history_bytes;
     struct counts counts;
     struct kernel_progress kernels;
 };
@@ -309,7 +311,7 @@ struct report {
 enum {
     MOST_THREADS = CLOCK_THREADS,
     MOST_ALLOCATED_MIB = 2048,
-    MOST_HISTORY_MIB = 2048,
+    MOST_TAPE_MIB = 2048,
     MOST_STACK_KIB = 100,
     NOTES_BYTES = 64 << 10,
 };
@@ -319,5 +321,5 @@ struct schedule {
     struct report report;
     _Alignas(16) char notes[NOTES_BYTES]; // for whoever runs the schedule
     // How weak each access was, which could have been.
-    uint8_t tape[(size_t)MOST_HISTORY_MIB << 20];
+    uint8_t tape[(size_t)MOST_TAPE_MIB << 20];
 };

@@ -45,7 +45,8 @@ void schedule_begin(struct schedule *schedule, const struct front_end *front_end
     machine.random = schedule->settings.seed;
     machine.random = next_random(&machine.random); // or neighbouring seeds would share a stream
     catch_signals();
-    arena_open(&machine.model.arena, (size_t)MOST_HISTORY_MIB << 20, out_of_memory);
+    arena_open(&machine.model.arena, (size_t)machine.settings.most_history_mib << 20,
+               out_of_memory);
     scheduler_begin(front_end, stack_top, hang_investigate);
     memory_begin(variables);
 }

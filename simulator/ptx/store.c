@@ -12,11 +12,16 @@ static void exhausted(void)
     errx(BAD_INPUT, "the program's PTX needs over %d MiB once it is decoded", MOST_DECODED_MIB);
 }
 
-void *store_take(size_t bytes)
+struct arena *store_arena(void)
 {
     if (!code_store.arena.start)
         arena_open(&code_store.arena, (size_t)MOST_DECODED_MIB << 20, exhausted);
-    return arena_take(&code_store.arena, bytes ? bytes : 1);
+    return &code_store.arena;
+}
+
+void *store_take(size_t bytes)
+{
+    return arena_take(store_arena(), bytes ? bytes : 1);
 }
 
 void *store_copy(const void *items, size_t bytes)

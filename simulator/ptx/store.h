@@ -17,6 +17,7 @@ struct code_store {
 
 extern struct code_store code_store;
 
+struct arena *store_arena(void);
 // Zeroed.
 void *store_take(size_t bytes);
 void *store_copy(const void *items, size_t bytes);
@@ -24,5 +25,5 @@ const char *store_string(struct text text);
 
 #define STORE_NEW(type) ((type *)store_take(sizeof(type)))
 #define STORE_APPEND(items, count, item)                                                           \
-    ((items) = arena_grow(&code_store.arena, items, count, sizeof(typeof(*(items))[1])),           \
+    ((items) = arena_grow(store_arena(), items, count, sizeof(typeof(*(items))[1])),               \
      (items)[(count)++] = (item))

@@ -313,7 +313,8 @@ int main(int, char **argv)
             {"once", once},
             {"thread-locals", thread_locals},
             {"standard-library", standard_library},
-            {"heap-race", [] { twice([count = std::make_shared<int>()] { ++*count; }); }},
+            {"heap-race",
+             [] { twice([count = std::make_shared<int>()] { ++*count; }), use_device(); }},
             {"stack-race",
              [] {
                  int count = 0;

@@ -93,13 +93,13 @@ void grid_of_groups()
 
 __global__ void scan_twice(int *data)
 {
-    using Scan = cub::BlockScan<int, threads>;
+    using Scan = cub::BlockScan<int, threads, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage storage;
     int value = 1;
     Scan(storage).InclusiveSum(value, value);
     if (mended)
         __syncthreads();
-    Scan(storage).InclusiveSum(value, data[threadIdx.x]); // the second scan
+    Scan(storage).InclusiveSum(value, data[threadIdx.x]);
     assert(data[threadIdx.x] == value * (value + 1) / 2);
 }
 
