@@ -18,7 +18,8 @@ void block_trigger(struct block *block)
 {
     struct grid *grid = block->grid;
     if (!block->has_triggered && ++grid->triggered == grid->block_count) {
-        grid->trigger->clock = grid->task.running->clock;
+        grid->trigger->clock =
+            clock_join(&machine.model.arena, grid->trigger->clock, grid->task.running->clock);
         operation_submit(grid->trigger);
     }
     block->has_triggered = true;

@@ -163,5 +163,10 @@ void cudaTriggerProgrammaticLaunchCompletion(void)
 void cudaGridDependencySynchronize(void)
 {
     RUNTIME_CALL;
-    operation_wait(own_block()->grid->primary, WAIT_PRIMARY);
+    const struct block *block = own_block();
+    const struct grid *grid = block->grid;
+    operation_wait(grid->primary, WAIT_PRIMARY);
+    // The kernel after this one then cannot start until the one before has ended.
+    if (grid->primary && !block->has_triggered)
+        grid->trigger->clock = grid->primary->clock;
 }

@@ -6,7 +6,8 @@
 TEST(libraries_run_and_their_faults_are_found)
 {
     expect_faults_and_mends(library_faults);
-    expect_verdicts_of_built("libraries", (const struct expectation[]){{"print", "wrong:"}, {0}});
+    expect_verdicts_of_built(
+        "libraries", (const struct expectation[]){{"print mended", "pass:", .schedules = 1}, {0}});
     assert_contains(contents("output"), "    2|ab  |0.50|10000000000|z|%\n");
 }
 

@@ -19,10 +19,12 @@ static const struct faulty_program library_faults = {
 
 static const struct faulty_program stream_faults = {
     "toolkit/streams",
-    (const struct expectation[]){{"captured-across-streams", "race:", "no edges of the graph lead"},
-                                 {"built-by-node", "race:", "no edges of the graph lead"},
-                                 {"while-node", "race:", "no edges of the graph lead"},
-                                 {"used-before-allocation", "", "allocat"},
-                                 {"freed-before-use", "", "free"},
-                                 {"callback", "race:", "a host callback"},
-                                 {0}}};
+    (const struct expectation[]){
+        {"captured-across-streams", "race:", "no edges of the graph lead"},
+        {"built-by-node", "race:", "no edges of the graph lead"},
+        {"while-node", "race:", "no edges of the graph lead"},
+        {"used-before-allocation", "", "allocat"},
+        {"freed-before-use", "", "free"},
+        {"callback", "race:", "a host callback"},
+        {"dependent-launches", "race:", "must call cudaGridDependencySynchronize"},
+        {0}}};

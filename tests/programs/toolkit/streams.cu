@@ -93,6 +93,27 @@ void while_node()
     assert(*word == last);
 }
 
+__global__ void pass_on()
+{
+    if (mended)
+        cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+}
+
+// The third kernel never waits, as in CUB's radix sort, but the second has waited for it.
+void dependent_launches()
+{
+    int *word = zeroed_managed();
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = true;
+    const cudaLaunchConfig_t config = {1, 1, 0, new_stream(), &early, 1};
+    cudaLaunchKernelEx(&config, increment, word);
+    cudaLaunchKernelEx(&config, pass_on);
+    cudaLaunchKernelEx(&config, increment, word);
+    cudaStreamSynchronize(config.stream);
+    assert(*word == 2);
+}
+
 template <bool awaits_allocation, bool awaits_use>
 void allocated_in_stream()
 {
@@ -130,5 +151,6 @@ int main(int argc, char **argv)
                                     {"used-before-allocation", allocated_in_stream<false, true>},
                                     {"freed-before-use", allocated_in_stream<true, false>},
                                     {"callback", callback},
+                                    {"dependent-launches", dependent_launches},
                                 });
 }
