@@ -66,16 +66,13 @@ sim_library = static_library(
   kwargs: at_home,
 )
 programs += simulator
-programs += executable(
-  'gpusync-worker-sim',
-  sim_objects['strategies'],
-  link_with: [sim_library, simulator],
-  link_args: sim_link_flags,
-  link_language: 'cpp',
-  kwargs: at_home,
-)
+sim_worker = {'link_with': [sim_library, simulator], 'link_args': sim_link_flags, 'link_language': 'cpp'}
+programs += executable('gpusync-worker-sim', sim_objects['strategies'], kwargs: sim_worker + at_home)
 
 if nvcc.found()
+  subdir('toolchain/ptx')
+  programs += executable('gpusync-worker-sim-ptx', ptx_objects, kwargs: sim_worker + at_home)
+
   subdir('toolchain/cuda')
   cuda_library = static_library(
     'gpusync-worker-cuda',

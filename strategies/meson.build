@@ -80,3 +80,14 @@ dynamic_strategies = [
   'queue/dynamic-launch',
   'queue/broken/lost-launch',
 ]
+
+# The source front end has no stand-ins for what these use, so the simulator runs their PTX.
+toolkit_strategies = [
+  'barrier/cluster',
+  'barrier/cuda-barrier',
+  'queue/mbarrier',
+  'queue/cluster',
+  'queue/broken/wrong-parity',
+  'queue/broken/no-proxy-fence',
+  'queue/broken/early-exit',
+]

@@ -12,6 +12,7 @@ foreach group, listed : {
   'bench': ['bench', bench_kernels],
   'plain': ['strategies', strategies],
   'dynamic': ['strategies', dynamic_strategies],
+  'toolkit': ['strategies', toolkit_strategies],
   'planted': ['tests', ['gpu/planted']],
 }
   scenarios = {}
@@ -37,3 +38,4 @@ endforeach
 
 # Results and findings name source files, and must not hold this machine's paths.
 source_names_flag = '-ffile-prefix-map=@0@/='.format(root)
+build_names_flag = '-fdebug-prefix-map=@0@=.'.format(meson.project_build_root())

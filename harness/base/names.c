@@ -33,7 +33,8 @@ const char *progress_name(enum progress progress)
 char *feature_names(unsigned features)
 {
     static const char *const names[] = {"cooperative launch", "dynamic parallelism",
-                                        "programmatic dependent launch", "conditional graph nodes"};
+                                        "programmatic dependent launch", "conditional graph nodes",
+                                        "clusters and asynchronous barriers"};
     char *text = NULL;
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (features >> bit & 1)

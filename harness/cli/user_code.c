@@ -97,6 +97,9 @@ static enum exit_code rebuild_ours(const struct user_code *code,
          at < catalog->strategies + catalog->strategy_count; at++) {
         if (at->scenario != scenario || (strategy_is_control(at) && !with_controls))
             continue;
+        if (code->backend->simulated && code->front_end == FRONT_END_SOURCE &&
+            at->worker == SIM_PTX_WORKER)
+            continue;
         words_add(&recipes[at->worker].sources, at->source);
         recipes[at->worker].launches_from_device |= at->about.needs & FEATURE_DYNAMIC_PARALLELISM;
     }

@@ -68,6 +68,7 @@ static void open_sim(struct backend *backend, char *instead_of_gpu)
     add_worker(backend, "gpusync-worker-sim");
     if (backend->worker_count == 0)
         backend->unusable = text_format("gpusync-worker-sim is missing from beside gpusync");
+    add_worker(backend, "gpusync-worker-sim-ptx");
     if (!backend->unusable)
         backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);
 }

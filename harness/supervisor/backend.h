@@ -4,6 +4,7 @@
 #include "plan/catalog.h"
 #include "supervisor/worker.h"
 
+enum { SIM_PTX_WORKER = 1 }; // where there is a toolkit
 enum { MOST_USER_STRATEGIES = 8, MOST_WORKERS = 2 + MOST_USER_STRATEGIES };
 
 struct backend {

@@ -1,4 +1,5 @@
 #include "base/base.h"
+#include "base/names.h"
 #include "worker/backend.h"
 
 #include <gpusync/device.h>
@@ -178,12 +179,14 @@ uint32_t device_capacity(struct trial *trial, const void *kernel, uint32_t threa
     if (!trial_ok(trial) || !CUDA_OK(trial, cudaFuncGetAttributes(&attributes, kernel)))
         return 0;
     // Older code runs on a newer GPU, but its kernels were compiled without their wait.
-    if (trial->strategy && trial->strategy->needs & FEATURE_DEPENDENT_LAUNCH &&
-        attributes.ptxVersion < 90) {
+    const unsigned of_sm_90 =
+        trial->strategy ? trial->strategy->needs & (FEATURE_DEPENDENT_LAUNCH | FEATURE_CLUSTERS)
+                        : 0;
+    if (of_sm_90 && attributes.ptxVersion < 90) {
+        AUTO_FREE char *features = feature_names(of_sm_90);
         trial_fail(trial, VERDICT_SKIPPED,
-                   "its code was built for sm_%d, and programmatic dependent launch needs sm_90; "
-                   "add 90 to gpu_architectures",
-                   attributes.ptxVersion);
+                   "its code was built for sm_%d, which lacks %s; add 90 to gpu_architectures",
+                   attributes.ptxVersion, features);
         return 0;
     }
     int each = 0;

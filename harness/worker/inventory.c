@@ -20,7 +20,7 @@ static json_t *describe_device(int device)
     int features = (driver >= 12040 ? FEATURE_CONDITIONAL_NODES : 0) |
                    (properties.cooperativeLaunch ? FEATURE_COOPERATIVE_LAUNCH : 0) |
                    (shared_by_mps ? 0 : FEATURE_DYNAMIC_PARALLELISM) |
-                   (properties.major >= 9 ? FEATURE_DEPENDENT_LAUNCH : 0);
+                   (properties.major >= 9 ? FEATURE_DEPENDENT_LAUNCH | FEATURE_CLUSTERS : 0);
     return json_pack("{s:s, s:i, s:I, s:i, s:i, s:i, s:i, s:b, s:b, s:b}", "name", properties.name,
                      "sm", properties.major * 10 + properties.minor, "memory_mib",
                      (json_int_t)(properties.totalGlobalMem >> 20), "multiprocessors",

@@ -46,6 +46,10 @@ unsigned diagnose_assumptions(struct runner *runner, struct settings passed, uns
                               uint64_t steps)
 {
     unsigned needed = suspected & ASSUMES_MIXED_SIZES;
+    // A long program gets one trial of each, and most need none of them.
+    if (steps >= STEPS_AN_ASSUMPTION && __builtin_popcount(suspected & ~needed) > 1 &&
+        !fails_without(runner, passed, suspected & ~needed, steps))
+        return needed;
     for (unsigned assumption = 1; assumption < EVERY_ASSUMPTION; assumption <<= 1) {
         // The order of blocks matters only while some wait for room.
         unsigned withheld =

@@ -51,9 +51,9 @@ endif
 perturbed = ['-include', 'common/perturb.cuh']
 groups = {
   'bench': [kernel_units['bench'], ['-c']],
-  'cuda': [kernel_units['plain'], ['-c']],
+  'cuda': [kernel_units['plain'] + kernel_units['toolkit'], ['-c']],
   'cuda-dynamic': [kernel_units['dynamic'], ['-dc']],
-  'stress': [kernel_units['plain'], ['-c', perturbed]],
+  'stress': [kernel_units['plain'] + kernel_units['toolkit'], ['-c', perturbed]],
   'stress-dynamic': [kernel_units['dynamic'], ['-dc', perturbed]],
   'planted': [kernel_units['planted'], ['-c']],
 }

@@ -7,7 +7,7 @@ instrumented = [
   kernel_flags,
   source_names_flag,
   simulator_names_flag,
-  '-fdebug-prefix-map=@0@=.'.format(meson.project_build_root()),
+  build_names_flag,
   ['-Wall', '-Wextra', warnings, '-Wno-unknown-pragmas', get_option('werror') ? '-Werror' : []],
 ]
 

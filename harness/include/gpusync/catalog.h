@@ -45,6 +45,7 @@ enum feature {
     FEATURE_DYNAMIC_PARALLELISM = 1 << 1,
     FEATURE_DEPENDENT_LAUNCH = 1 << 2,
     FEATURE_CONDITIONAL_NODES = 1 << 3,
+    FEATURE_CLUSTERS = 1 << 4, // and the rest of gpusync/hopper.cuh
 };
 
 enum {

@@ -1,0 +1,21 @@
+# Strategies for the PTX front end, compiled as harness/compile/ptx_front_end.c compiles users' code.
+as_ptx = [
+  nvcc,
+  ['-arch=compute_90a', '-code=compute_90a', '-std=c++20', '-lineinfo', '-Xfatbin=-compress=false'],
+  ['-DGPUSYNC_SIMULATOR', kernel_flags],
+]
+foreach flag : ['-w', '@' + sim_folder / 'gcc.flags', source_names_flag, build_names_flag]
+  as_ptx += ['-Xcompiler', '"@0@"'.format(flag)]
+endforeach
+
+shorten_names = find_program('shorten-names')
+ptx_objects = []
+foreach name, unit : kernel_units['toolkit']
+  compiled = custom_target(
+    input: unit[0],
+    output: name + '.long.o',
+    depfile: name + '.d',
+    command: [as_ptx, unit[1], '-c', '@INPUT@', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
+  )
+  ptx_objects += custom_target(input: compiled, output: name + '.o', command: [shorten_names, root, '@INPUT@', '@OUTPUT@'])
+endforeach
