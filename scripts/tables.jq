@@ -68,9 +68,11 @@ def verdict_of($control):
   ((["one block an SM", 0], ["full occupancy", -1]) as [$size, $at]
    | def gain($strategy): ([.cases[].axes.blocks] | unique[$at]) as $count | us_of("grid-sync"; .blocks == $count) / us_of($strategy; .blocks == $count);
      ["`barrier/sharded` at \($size): times as fast as `grid-sync`", ($measured[]["barrier-blocks"] | gain("sharded"))],
+     ["`barrier/cluster` at \($size): the same", ($measured[]["barrier-blocks"] | gain("cluster"))],
      ["`barrier/dataflow` at \($size): the same, on `stencil`", ($measured[]["barrier-stencil"] | gain("dataflow"))]),
   ["`queue/block-roles`: items a second, over those of `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | us) / (case("queue"; "block-roles") | us))],
   ["`queue/block-roles`: times lower latency than `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | p50) / (case("queue"; "block-roles") | p50))],
+  ["`queue/cluster`: times lower latency than `block-roles`", ($measured[].usual | (case("queue"; "block-roles") | p50) / (case("queue"; "cluster") | p50))],
   ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("delegation"; true))],
   ["`lock/atomic-add`, which is no lock: the same", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("atomic-add"; true))]]
  | map([.[0]] + (.[1:] | map(figure))) | table([""] + [$measured[].usual.environment.gpu])),

@@ -1,5 +1,7 @@
-// What one schedule of a large program costs, at its size and at ten times that; and how many
-// schedules of a small one run in a second. It fails if a cost is over its limit.
+// What one schedule of a large program costs, at its size and at ten times that; how many
+// schedules of a small one run in a second; and how fast PTX is interpreted. It fails if a cost is
+// over its limit.
+#include "cli/options.h"
 #include "compile/for_simulator.h"
 #include "supervisor/simulate.h"
 #include "testing.h"
@@ -11,6 +13,7 @@
 #include <unistd.h>
 
 enum { SEEDS = 5, TIMES = 10, MOST_SECONDS = 2, MOST_MIB = 400, SMALL_SCHEDULES = 1000 };
+enum { LEAST_INSTRUCTIONS_A_SECOND = 20000000 };
 // With room for a busy machine. A cost that was quadratic would be far above it.
 static const double most_time_growth = 1.5 * TIMES;
 
@@ -21,13 +24,13 @@ struct cost {
     double wall_seconds;
 };
 
-static void build(const char *program, int times, const char *folder)
+static void build(enum front_end_kind front_end, const char *program, int times, const char *folder)
 {
     AUTO_FREE char *source =
         text_format("%s/tests/programs/%s.cu", getenv("GPUSYNC_SOURCE"), program);
     AUTO_FREE char *size = text_format("-DTIMES=%d", times);
     mkdir(folder, 0777);
-    assert_int_equal(build_for_simulator((struct simulator_build){FRONT_END_SOURCE,
+    assert_int_equal(build_for_simulator((struct simulator_build){front_end,
                                                                   {(const char *[]){source}, 1},
                                                                   {(const char *[]){size}, 1},
                                                                   .home = getenv("GPUSYNC_BUILD"),
@@ -65,14 +68,16 @@ static void add_to_mean(struct cost *mean, struct cost cost)
     mean->mib += cost.mib / SEEDS;
 }
 
-TEST(large_programs)
+static void measure_large_programs(enum front_end_kind front_end)
 {
     static const char *const programs[] = {"scale/million-word-copy", "scale/atomics-after-copy",
                                            "scale/full-grid-barrier", "scale/last-block"};
-    printf("One schedule, as the mean of %d: user + system CPU time, and peak memory\n", SEEDS);
+    printf("One schedule under the %s front end, as the mean of %d: user + system CPU time, and "
+           "peak memory\n",
+           front_end_names[front_end], SEEDS);
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        build(programs[i], 1, "once");
-        build(programs[i], TIMES, "tenfold");
+        build(front_end, programs[i], 1, "once");
+        build(front_end, programs[i], TIMES, "tenfold");
         struct cost once = {0};
         struct cost tenfold = {0};
         for (int64_t seed = 1; seed <= SEEDS; seed++) {
@@ -92,12 +97,47 @@ TEST(large_programs)
     }
 }
 
+TEST(large_programs)
+{
+    measure_large_programs(FRONT_END_SOURCE);
+    if (front_end_resolve(FRONT_END_AUTO) == FRONT_END_PTX)
+        measure_large_programs(FRONT_END_PTX);
+}
+
+TEST(interpreted_instructions)
+{
+    static const char *const kernels[] = {"arithmetic", "streaming", "tiled-product", "reduction"};
+    static struct exploration_result result;
+    if (front_end_resolve(FRONT_END_AUTO) != FRONT_END_PTX)
+        skip();
+    build(FRONT_END_PTX, "scale/instructions", 1, ".");
+    printf("Millions of thread-instructions a second, on one core with race detection, over %d "
+           "schedules\n",
+           SEEDS);
+    double mean_seconds = 0; // for an instruction
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        double instructions = 0, seconds = 0;
+        for (int64_t seed = 1; seed <= SEEDS; seed++) {
+            const struct simulation simulation = {
+                {(const char *[]){"program", kernels[i]}, 2}, seed, .schedules = 1, .resident = 64};
+            assert_int_equal(simulate(&simulation, ".", &result), EXIT_ALL_WELL);
+            assert_string_equal(result.verdict, "pass");
+            instructions += (double)result.instructions;
+            seconds += result.seconds;
+        }
+        printf("%-32s %5.0f\n", kernels[i], instructions / seconds / 1e6);
+        mean_seconds += seconds / instructions / COUNT_OF(kernels);
+    }
+    printf("%-32s %5.0f\n", "an equal mix", 1 / mean_seconds / 1e6);
+    assert_true(1 / mean_seconds > LEAST_INSTRUCTIONS_A_SECOND);
+}
+
 TEST(small_programs)
 {
     static const char *const programs[] = {"rules/sound/narrow-shuffle-xor", "spin_barrier",
                                            "syntax"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        build(programs[i], 1, ".");
+        build(FRONT_END_SOURCE, programs[i], 1, ".");
         struct cost cost = cost_of(
             ".", (struct simulation){.seed = 1, .schedules = SMALL_SCHEDULES, .resident = 64});
         printf("%-32s %5.0f schedules a second\n", programs[i],
@@ -107,6 +147,7 @@ TEST(small_programs)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SANDBOX(large_programs), IN_SANDBOX(small_programs)};
+    const struct CMUnitTest tests[] = {IN_SANDBOX(large_programs), IN_SANDBOX(small_programs),
+                                       IN_SANDBOX(interpreted_instructions)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 #include "testing.h"
 
-// All but dataflow, which is no barrier, and graph-pdl, which older GPUs skip.
-#define TRUE_BARRIERS "'barrier/[!dg]*' barrier/dynamic-launch barrier/graph barrier/grid-sync "
-enum { BARRIERS = 9 };
+// All but dataflow, which is no barrier, and graph-pdl and cluster, which older GPUs skip.
+#define TRUE_BARRIERS                                                                              \
+    "'barrier/[!cdg]*' barrier/clock-backoff barrier/cuda-barrier barrier/dynamic-launch "         \
+    "barrier/graph barrier/grid-sync "
+enum { BARRIERS = 10 };
 
 TEST(every_workload_passes_from_one_block_to_full_occupancy)
 {
@@ -29,7 +31,7 @@ TEST(one_block_too_many_is_skipped_with_the_capacity)
         expect(3, RUN "barrier/spin-barrier -a blocks=%ld", full_occupancy(256) + 1).out, capacity);
 }
 
-TEST(dependent_launch_is_skipped_in_code_for_an_older_gpu)
+TEST(what_needs_sm_90_is_skipped_in_code_for_an_older_gpu)
 {
     put_file("nvcc", "#!/usr/bin/env bash\nexec nvcc "
                      "\"${@/#-gencode=*/-gencode=arch=compute_75,code=compute_75}\"\n");
@@ -39,6 +41,11 @@ TEST(dependent_launch_is_skipped_in_code_for_an_older_gpu)
                   "NVCC=$PWD/nvcc " RUN "barrier/older --strategy older.cu")
             .out;
     assert_contains(out, "programmatic dependent launch");
+    out = expect(3, "sed 's/\"mbarrier\"/\"older\"/; s#\"mbarrier_#\"queue/mbarrier_#' "
+                    "\"$GPUSYNC_SOURCE\"/strategies/queue/mbarrier.cu >older.cu && "
+                    "NVCC=$PWD/nvcc " RUN "queue/older --strategy older.cu")
+              .out;
+    assert_contains(out, "clusters and asynchronous barriers");
 }
 
 int main(void)
@@ -51,7 +58,7 @@ int main(void)
         IN_SANDBOX(every_workload_passes_from_one_block_to_full_occupancy),
         IN_SANDBOX(a_straggler_of_a_millisecond_breaks_none),
         IN_SANDBOX(one_block_too_many_is_skipped_with_the_capacity),
-        IN_SANDBOX(dependent_launch_is_skipped_in_code_for_an_older_gpu),
+        IN_SANDBOX(what_needs_sm_90_is_skipped_in_code_for_an_older_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

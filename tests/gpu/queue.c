@@ -1,17 +1,19 @@
 #include "testing.h"
 
-enum { STRATEGIES = 8 };
+// Older GPUs skip two of them.
+#define QUEUES (has_hopper() ? "queue" : "'queue/[!cm]*' 'queue/c?[!u]*'")
+#define STRATEGIES (has_hopper() ? 10 : 8)
 
 TEST(item_counts_around_a_warp_pass)
 {
-    expect(0, RUN "queue -a items=0,1,31,32,33,100001 -a workload=even,uneven");
+    expect(0, RUN "%s -a items=0,1,31,32,33,100001 -a workload=even,uneven", QUEUES);
     assert_all_pass("out", (size_t)STRATEGIES * 6 * 2);
 }
 
 TEST(a_full_queue_passes_over_many_laps)
 {
-    expect(0,
-           RUN "queue -a items=5000 -a capacity=32,96 -a yield=1,16 -a consumers=1,9 -a work=2000");
+    expect(0, RUN "%s -a items=5000 -a capacity=32,96 -a yield=1,16 -a consumers=1,9 -a work=2000",
+           QUEUES);
     assert_all_pass("out", (size_t)STRATEGIES * 8);
 }
 
@@ -24,7 +26,7 @@ TEST(a_launched_consumer_starts_when_every_sm_has_a_producer)
 
 TEST(an_early_end_stops_both_sides)
 {
-    expect(0, RUN "queue -a end=1,5000,250000 -a capacity=1024");
+    expect(0, RUN "%s -a end=1,5000,250000 -a capacity=1024", QUEUES);
     assert_all_pass("out", (size_t)STRATEGIES * 3);
     assert_between(member_integer(saved_case("out", "block-roles"), "checked"), 1, 100000);
 }
