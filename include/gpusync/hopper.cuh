@@ -64,6 +64,18 @@ __device__ __forceinline__ void cluster_sync()
     GPUSYNC_HOPPER("barrier.cluster.arrive; barrier.cluster.wait;" ::);
 }
 
+// It only acquires, so whoever has writes to pass on calls fence_cluster first.
+__device__ __forceinline__ void cluster_sync_without_release()
+{
+    GPUSYNC_SYNC_POINT();
+    GPUSYNC_HOPPER("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::);
+}
+
+__device__ __forceinline__ void fence_cluster()
+{
+    GPUSYNC_HOPPER("fence.acq_rel.cluster;" ::);
+}
+
 // A barrier in shared memory. A phase ends once all of its arrivals have come, and all of the bytes
 // that it has been told to expect; the next then begins.
 struct mbarrier {
