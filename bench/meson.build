@@ -1,7 +1,7 @@
 bench_host_code = [
   'barrier/scenario',
   'barrier/workloads',
-  'common/perturb',
+  'common/stress',
   'common/watch',
   'feeding/arrivals',
   'feeding/axes',

@@ -77,7 +77,7 @@ supervisor = declare_dependency(
     'results/results_file.c',
     'results/statistics.c',
     'supervisor/backend.c',
-    'supervisor/hunt.c',
+    'supervisor/stress.c',
     'supervisor/progress.c',
     'supervisor/rounds.c',
     'supervisor/sanitizer.c',

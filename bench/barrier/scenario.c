@@ -1,7 +1,7 @@
 // The barrier scenario's axes, and what one repetition consists of.
 #include "barrier/workloads.h"
 #include "common/block_to_block.h"
-#include "common/perturb.h"
+#include "common/stress.h"
 
 #include <gpusync/random.h>
 #include <inttypes.h>
@@ -156,13 +156,13 @@ static bool run(struct trial *trial, const struct strategy *about)
     return true;
 }
 
-static void shake(struct trial *trial, uint64_t *random)
+static void draw_shape(struct trial *trial, uint64_t *random)
 {
-    int64_t blocks = shake_threads_and_blocks(trial, random);
+    int64_t blocks = draw_threads_and_blocks(trial, random);
     trial_prefer_axis(trial, "rounds", awkward_number(random, 1, 200));
     if (random_below(random, 2) && !&barrier_user_workload)
         trial_prefer_axis(trial, "workload", random_below(random, WORKLOAD_USER));
-    shake_instances(trial, random, blocks);
+    draw_instances(trial, random, blocks);
 }
 
 const struct scenario barrier_scenario = {
@@ -173,5 +173,5 @@ const struct scenario barrier_scenario = {
     .axes = axes,
     .floor = {"block_to_block", .measure = measure_block_to_block},
     .run = run,
-    .shake = shake,
+    .draw_shape = draw_shape,
 };

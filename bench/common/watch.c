@@ -1,6 +1,6 @@
 #include "common/watch.h"
 
-#include "common/perturb.h"
+#include "common/stress.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -13,7 +13,7 @@ struct watch watch_open(struct trial *trial)
     watch.watchdog.patience_ns = trial_patience_ns(trial);
     watch.watchdog.gave_up = device_allocate(trial, sizeof(uint32_t), "the watchdog");
     watch.watchdog.alarm = device_allocate_mapped(trial, sizeof(struct gpusync_alarm), "the alarm");
-    perturb_apply(trial);
+    stress_apply(trial);
     return watch;
 }
 

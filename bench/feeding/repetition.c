@@ -76,9 +76,9 @@ bool feed_repetition(struct trial *trial, struct session *session, struct feedin
     trial_set_deadline(trial, (uint64_t)trial_axis(trial, "deadline") * 1000);
     if (!trial_is_timed(trial))
         return live(session, trial, feeding, usual_partition,
-                    paced                    ? feed_as_they_arrive
-                    : trial_is_shaken(trial) ? feed_fitfully
-                                             : feed_buffers_full);
+                    paced                      ? feed_as_they_arrive
+                    : trial_is_stressed(trial) ? feed_fitfully
+                                               : feed_buffers_full);
     // Only the figure that was asked about gets all of a very long run.
     struct feeding sample = feeding;
     sample.packets = MIN(feeding.packets, MOST_SAMPLED_PACKETS);

@@ -1,6 +1,6 @@
 // The lock scenario's axes, inputs and check.
 #include "common/block_to_block.h"
-#include "common/perturb.h"
+#include "common/stress.h"
 #include "lock/lock.h"
 
 #include <gpusync/random.h>
@@ -153,14 +153,14 @@ static bool run(struct trial *trial, const struct strategy *about)
            run_job(trial, strategy, job, false);
 }
 
-static void shake(struct trial *trial, uint64_t *random)
+static void draw_shape(struct trial *trial, uint64_t *random)
 {
-    int64_t blocks = shake_threads_and_blocks(trial, random);
+    int64_t blocks = draw_threads_and_blocks(trial, random);
     trial_prefer_axis(trial, "workload", random_below(random, 2));
     trial_prefer_axis(trial, "jobs", awkward_number(random, 1, 1000));
     // Every free wakes all blocks that found no cell, so a large grid needs many.
     trial_prefer_axis(trial, "cells", blocks / 2 + awkward_number(random, 1, 100));
-    shake_instances(trial, random, blocks);
+    draw_instances(trial, random, blocks);
 }
 
 const struct scenario lock_scenario = {
@@ -171,5 +171,5 @@ const struct scenario lock_scenario = {
     .axes = axes,
     .floor = {"block_to_block", .measure = measure_block_to_block},
     .run = run,
-    .shake = shake,
+    .draw_shape = draw_shape,
 };

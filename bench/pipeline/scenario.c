@@ -1,5 +1,5 @@
 // The pipeline scenario's axes, and what one repetition consists of.
-#include "common/perturb.h"
+#include "common/stress.h"
 #include "feeding/axes.h"
 #include "feeding/floor.h"
 #include "feeding/repetition.h"
@@ -92,7 +92,7 @@ static bool run(struct trial *trial, const struct strategy *about)
     return trial_ok(trial) && pipeline_record_timeline(&session);
 }
 
-static void shake(struct trial *trial, uint64_t *random)
+static void draw_shape(struct trial *trial, uint64_t *random)
 {
     if (!&pipeline_user_workload && random_below(random, 2))
         trial_prefer_axis(trial, "workload", PIPELINE_DECODE_SMALL);
@@ -113,5 +113,5 @@ const struct scenario pipeline_scenario = {
     .floor = {"host_round_trip", .bounds_latency = true, measure_host_floors},
     .most_traced_bytes = 16 << 20,
     .run = run,
-    .shake = shake,
+    .draw_shape = draw_shape,
 };

@@ -1,7 +1,7 @@
 // The queue scenario's axes, inputs and check.
 #include "common/block_to_block.h"
-#include "common/perturb.h"
 #include "common/scramble.h"
+#include "common/stress.h"
 #include "queue/queue.h"
 
 #include <gpusync/random.h>
@@ -143,7 +143,7 @@ static bool run(struct trial *trial, const struct strategy *about)
     return true;
 }
 
-static void shake(struct trial *trial, uint64_t *random)
+static void draw_shape(struct trial *trial, uint64_t *random)
 {
     int64_t producers =
         trial_prefer_axis(trial, "producers", (awkward_grid(trial, random, 32) + 1) / 2);
@@ -169,5 +169,5 @@ const struct scenario queue_scenario = {
     .axes = axes,
     .floor = {"block_to_block", .bounds_latency = true, measure_block_to_block},
     .run = run,
-    .shake = shake,
+    .draw_shape = draw_shape,
 };

@@ -1,6 +1,6 @@
 #include "stream/axes.h"
 
-#include "common/perturb.h"
+#include "common/stress.h"
 #include "feeding/axes.h"
 #include "stream/pool.h"
 #include "stream/workload.h"
@@ -89,7 +89,7 @@ void stream_read_axes(struct trial *trial, const struct stream_strategy *strateg
     feeding_settle_count(trial, feeding, "packets", heaviness(shape));
 }
 
-void stream_shake(struct trial *trial, uint64_t *random)
+void stream_draw_shape(struct trial *trial, uint64_t *random)
 {
     uint32_t drawn = 32 * (uint32_t)awkward_number(random, 1, 8);
     int64_t threads = trial_prefer_axis(

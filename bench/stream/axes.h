@@ -12,4 +12,4 @@ extern const struct axis stream_axes[];
 // yet.
 void stream_read_axes(struct trial *trial, const struct stream_strategy *strategy,
                       struct stream_job *shape, struct feeding *feeding);
-void stream_shake(struct trial *trial, uint64_t *random);
+void stream_draw_shape(struct trial *trial, uint64_t *random);

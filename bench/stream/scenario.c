@@ -39,5 +39,5 @@ const struct scenario stream_scenario = {
     .transfer = {MEBIBYTE_FLOOR, "events", sizeof(uint32_t[STREAM_EVENT_WORDS])},
     .most_traced_bytes = STREAM_MOST_EVENTS * sizeof(uint32_t[STREAM_EVENT_WORDS]),
     .run = run,
-    .shake = stream_shake,
+    .draw_shape = stream_draw_shape,
 };

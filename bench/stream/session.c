@@ -157,7 +157,7 @@ static void explain(const struct session *fed)
     struct trial *trial = session->fed.watch.trial;
     size_t bytes = (size_t)session->job.transforms * session->job.state_bytes;
     void *state = trial_allocate(trial, bytes);
-    if (trial_is_shaken(trial) && stream_workload.check_state &&
+    if (trial_is_stressed(trial) && stream_workload.check_state &&
         cudaMemcpy(state, session->job.state, bytes, cudaMemcpyDeviceToHost) == cudaSuccess)
         stream_workload.check_state(trial, &session->job, state, session->fed.sent);
 }

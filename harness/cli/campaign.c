@@ -63,7 +63,7 @@ enum exit_code campaign_plan(struct campaign *campaign, const struct options *op
     struct selection selection;
     campaign->purpose = purpose;
     if (!backend_open(backend, purpose.tools ? "cuda" : options->backend, (int)options->device,
-                      purpose.shakes))
+                      purpose.stresses))
         return EXIT_BAD_INPUT;
     // campaign_begin says why nothing can run. Compiling first would only keep the user waiting.
     if (backend->catalog.strategy_count == 0 ||

@@ -6,7 +6,7 @@
 
 struct purpose {
     double usual_timeout_seconds;
-    bool shakes;              // on a GPU
+    bool stresses;            // on a GPU
     const char *const *tools; // of compute-sanitizer, up to a NULL; or NULL
 };
 

@@ -173,7 +173,7 @@ static enum exit_code check(const struct options *options)
 const struct command check_command = {
     .name = "check",
     .operands = "FILE... [-- ARGUMENT...]",
-    .summary = "Hunt for races and hangs in a whole CUDA program, with no GPU",
+    .summary = "Search for races and hangs in a whole CUDA program, with no GPU",
     .details =
         "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
         "otherwise. A failed assert or an exit status other than 0 is 'wrong'. Give its .cu, "

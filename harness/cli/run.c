@@ -6,8 +6,8 @@
 #include "report/html.h"
 #include "report/terminal.h"
 #include "results/results_file.h"
-#include "supervisor/hunt.h"
 #include "supervisor/rounds.h"
+#include "supervisor/stress.h"
 
 enum { SCHEDULES_IN_PLACE_OF_TIMES = 20, TIMEOUT_SECONDS = 15 };
 

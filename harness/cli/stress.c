@@ -1,9 +1,9 @@
+#include "supervisor/stress.h"
 #include "base/base.h"
 #include "base/members.h"
 #include "cli/campaign.h"
 #include "cli/commands.h"
 #include "report/terminal.h"
-#include "supervisor/hunt.h"
 
 enum { USUAL_SCHEDULES = 200, USUAL_SECONDS = 2, SECONDS_FOR_A_CONTROL = 5, TIMEOUT_SECONDS = 5 };
 
@@ -19,7 +19,7 @@ static enum exit_code judge_controls(const struct sweep *sweep)
         const struct strategy_entry *control = record->planned.strategy;
         if (record_is_caught(record))
             caught++;
-        else if (record->shaken && control->about.gpu_may_hide)
+        else if (record->stressed && control->about.gpu_may_hide)
             printf("\n%s did not show; only the simulator is sure to catch it\n", control->path);
         else {
             escaped++;
@@ -34,7 +34,7 @@ static enum exit_code stress(const struct options *options)
 {
     AUTO_FREE struct campaign *campaign = allocate(1, sizeof *campaign);
     enum exit_code refusal =
-        campaign_plan(campaign, options, (struct purpose){TIMEOUT_SECONDS, .shakes = true});
+        campaign_plan(campaign, options, (struct purpose){TIMEOUT_SECONDS, .stresses = true});
     if (refusal == EXIT_ALL_WELL)
         refusal = campaign_begin(campaign, options, options->output);
     if (refusal != EXIT_ALL_WELL)
@@ -49,9 +49,10 @@ static enum exit_code stress(const struct options *options)
 const struct command stress_command = {
     .name = "stress",
     .operands = "[SELECTOR...]",
-    .summary = "Hunt for wrong results, races and hangs",
+    .summary = "Search for wrong results, races and hangs",
     .details = "Unless told otherwise each case gets 200 schedules on the simulator, or 2 s of "
-               "perturbed runs on a GPU (a control 5 s), where the axes that you do not set are "
+               "runs with injected delays on a GPU (a control 5 s), where the axes that you do not "
+               "set are "
                "drawn at random. Nothing is "
                "timed. A finding "
                "comes with the command that replays it. Results are saved only with -o.\n\n"

@@ -202,7 +202,7 @@ enum exit_code select_with_user_code(struct backend *backend, const struct optio
     catch_interrupts();
     struct user_code code = {
         backend, options,
-        text_format("%s", backend->shaken ? "#include \"common/perturb.cuh\"\n" : "")};
+        text_format("%s", backend->stressed ? "#include \"common/stress.cuh\"\n" : "")};
     if (has_user_code && backend->simulated) {
         code.front_end = front_end_resolve(options->front_end);
         backend->front_end = front_end_names[code.front_end];

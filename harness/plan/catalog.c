@@ -80,6 +80,7 @@ void catalog_add(struct catalog *catalog, json_t *registry, size_t worker)
                       .uses_graphs = member_is_true(item, "uses_graphs"),
                       .loops_over_shapes = member_is_true(item, "loops_over_shapes"),
                       .sanitized_alone = member_is_true(item, "sanitized_alone"),
+                      .relaunches = member_is_true(item, "relaunches"),
                       .gpu_may_hide = member_is_true(item, "gpu_may_hide"),
                       .caught_as = (unsigned)member_integer(item, "caught_as")},
             .scenario = add_scenario(catalog, json_object_get(registry, "scenarios"),

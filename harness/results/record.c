@@ -65,13 +65,13 @@ static void write_axes(const struct record *record, json_t *result)
         int64_t planned = member_integer(record->planned.values, axis->name);
         // Stress draws a new shape for each trial; the one that failed is in the replay command.
         if (is_unused(record, axis) ||
-            (record->shaken && !member_is_true(record->pinned, axis->name)))
+            (record->stressed && !member_is_true(record->pinned, axis->name)))
             continue;
         json_object_set_new(axes, axis->name, axis_value_json(axis, planned));
         if (planned == AXIS_AUTOMATIC)
             json_array_append_new(automatic, json_string(axis->name));
     }
-    if (!record->shaken)
+    if (!record->stressed)
         json_object_update_existing(axes, json_object_get(record->reply, "axes"));
     json_object_set_new(result, "axes", axes);
     json_object_set_new(result, "automatic", automatic);
@@ -100,12 +100,12 @@ static json_t *replay_command(const struct record *record, const char *backend, 
     return json_string(command);
 }
 
-static void write_hunt(const struct record *record, const char *backend, const char *inputs,
-                       json_t *result)
+static void write_effort(const struct record *record, const char *backend, const char *inputs,
+                         json_t *result)
 {
     json_object_set(result, "schedules", json_object_get(record->reply, "schedules"));
     json_object_set(result, "counts", json_object_get(record->reply, "counts"));
-    if (record->shaken) {
+    if (record->stressed) {
         json_object_set_new(result, "trials", json_integer(record->trials));
         json_object_set_new(result, "seconds", json_real(record->seconds));
     }
@@ -134,7 +134,7 @@ json_t *record_to_json(const struct record *record, const char *backend, const c
         json_object_set(result, "timeline_us", json_object_get(record->reply, "timeline_us"));
         json_object_set(result, "take_home", json_object_get(record->reply, "take_home"));
     }
-    if (record->shaken || json_object_get(record->reply, "schedules"))
-        write_hunt(record, backend, inputs, result);
+    if (record->stressed || json_object_get(record->reply, "schedules"))
+        write_effort(record, backend, inputs, result);
     return result;
 }

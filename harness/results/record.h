@@ -7,7 +7,7 @@
 struct record {
     struct planned_case planned;
     const char *tool; // of compute-sanitizer, or NULL
-    bool shaken;      // under stress on a GPU, which draws the axes that are not `pinned`
+    bool stressed;    // under stress on a GPU, which draws the axes that are not `pinned`
     const json_t *pinned;
     enum verdict verdict;
     json_t *reply; // the latest

@@ -50,11 +50,11 @@ static void add_worker(struct backend *backend, const char *name)
         backend->unusable = backend_add_worker(backend, program, NULL);
 }
 
-static void open_cuda(struct backend *backend, bool shaken)
+static void open_cuda(struct backend *backend, bool stressed)
 {
-    *backend = (struct backend){.name = "cuda", .shaken = shaken};
-    add_worker(backend, shaken ? "gpusync-worker-stress" : "gpusync-worker-cuda");
-    add_worker(backend, shaken ? "gpusync-worker-stress-dynamic" : "gpusync-worker-cuda-dynamic");
+    *backend = (struct backend){.name = "cuda", .stressed = stressed};
+    add_worker(backend, stressed ? "gpusync-worker-stress" : "gpusync-worker-cuda");
+    add_worker(backend, stressed ? "gpusync-worker-stress-dynamic" : "gpusync-worker-cuda-dynamic");
     if (backend->worker_count == 0)
         backend->unusable = text_format("this gpusync was built without the CUDA Toolkit");
     if (!backend->unusable)
@@ -105,7 +105,7 @@ char *backend_obstacle(const struct backend *backend, const struct strategy_entr
     if (backend->unusable)
         return text_format("no usable GPU: %s", backend->unusable);
     bool may_hang = strategy_is_control(strategy) ||
-                    (backend->shaken && strategy->about.progress != PROGRESS_GUARANTEED);
+                    (backend->stressed && strategy->about.progress != PROGRESS_GUARANTEED);
     if (may_hang && member_is_true(backend->device, "mps"))
         return text_format(
             "it may have to be killed, which under MPS can hang the GPU's other clients");

@@ -11,7 +11,7 @@ struct backend {
     const char *name;
     const char *front_end; // that built the user's code for the simulator, or NULL
     bool simulated;
-    bool shaken;          // its workers perturb the GPU
+    bool stressed;        // its workers inject delays on the GPU
     char *instead_of_gpu; // why "auto" took the simulator, or NULL
     struct worker workers[MOST_WORKERS];
     struct worker graph_workers[MOST_WORKERS]; // the same programs again

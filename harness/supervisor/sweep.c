@@ -27,7 +27,7 @@ void sweep_begin(struct sweep *sweep, struct backend *backend, const struct plan
         struct record *record = &sweep->records[i];
         *record = (struct record){.planned = plan->cases[i / tools],
                                   .tool = settings.tools ? settings.tools[i % tools] : NULL,
-                                  .shaken = backend->shaken,
+                                  .stressed = backend->stressed,
                                   .pinned = plan->pinned};
         const struct strategy_entry *strategy = record->planned.strategy;
         AUTO_FREE char *obstacle = backend_obstacle(backend, strategy);
@@ -102,7 +102,7 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
     const struct strategy_entry *strategy = record->planned.strategy;
     json_auto_t *request = json_pack(
         "{s:O*, s:b, s:O*, s:s, s:s, s:s*, s:O*, s:I, s:i, s:f, s:b, s:I, s:f}", "trace",
-        settings->trace, "shaken", record->shaken, "pinned", record->pinned, "request", "trial",
+        settings->trace, "stressed", record->stressed, "pinned", record->pinned, "request", "trial",
         "scenario", strategy->scenario->name, "strategy",
         record->planned.values ? strategy->about.name : NULL, "axes", record->planned.values,
         "seed", (json_int_t)settings->seed + record->trials, "device", sweep->backend->device_index,

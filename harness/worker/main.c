@@ -50,7 +50,7 @@ static void read_trial(struct trial *trial, const json_t *request)
     trial->trace = map_trace(json_object_get(request, "trace"));
     trial->seed = (uint64_t)member_integer(request, "seed");
     trial->patience_ns = (uint64_t)(member_number(request, "patience_seconds") * 1e9);
-    trial->shaken = member_is_true(request, "shaken");
+    trial->stressed = member_is_true(request, "stressed");
     trial->timed = member_is_true(request, "timed");
 }
 

@@ -70,12 +70,12 @@ static json_t *scenario_to_json(const struct scenario *scenario)
 static json_t *strategy_to_json(const struct registered *entry)
 {
     const struct strategy *strategy = entry->strategy;
-    return json_pack("{s:b, s:b, s:b, s:b, s:s*, s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o}",
-                     "loops_over_shapes", strategy->loops_over_shapes, "sanitized_alone",
-                     strategy->sanitized_alone, "uses_graphs", strategy->uses_graphs,
-                     "gpu_may_hide", strategy->gpu_may_hide, "other_contract",
-                     strategy->other_contract, "scenario", entry->scenario->name, "name",
-                     strategy->name, "summary", strategy->summary, "source", entry->source,
+    return json_pack("{s:b, s:b, s:b, s:b, s:b, s:s*, s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o}",
+                     "relaunches", strategy->relaunches, "loops_over_shapes",
+                     strategy->loops_over_shapes, "sanitized_alone", strategy->sanitized_alone,
+                     "uses_graphs", strategy->uses_graphs, "gpu_may_hide", strategy->gpu_may_hide,
+                     "other_contract", strategy->other_contract, "scenario", entry->scenario->name,
+                     "name", strategy->name, "summary", strategy->summary, "source", entry->source,
                      "progress", strategy->progress, "needs", strategy->needs, "caught_as",
                      strategy->caught_as, "axes", axes_to_json(strategy->axes));
 }

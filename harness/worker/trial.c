@@ -67,9 +67,9 @@ bool trial_nest_instance(struct trial *trial)
     return true;
 }
 
-bool trial_is_shaken(const struct trial *trial)
+bool trial_is_stressed(const struct trial *trial)
 {
-    return trial->shaken;
+    return trial->stressed;
 }
 
 uint64_t trial_seed(const struct trial *trial)
@@ -201,7 +201,7 @@ void trial_defer(struct trial *trial, void (*release)(void *), void *resource)
     trial->deferred = deferred;
 }
 
-static void shake(struct trial *trial)
+static void draw_shape(struct trial *trial)
 {
     uint64_t random = trial->seed;
     FOR_EACH_AXIS (axis, trial->strategy->axes) {
@@ -211,14 +211,14 @@ static void shake(struct trial *trial)
         if (count)
             trial_prefer_axis(trial, axis->name, random_below(&random, count));
     }
-    if (trial->scenario->shake)
-        trial->scenario->shake(trial, &random);
+    if (trial->scenario->draw_shape)
+        trial->scenario->draw_shape(trial, &random);
 }
 
 void trial_run(struct trial *trial)
 {
-    if (trial->shaken)
-        shake(trial);
+    if (trial->stressed)
+        draw_shape(trial);
     bool finished = trial->strategy ? trial->scenario->run(trial, trial->strategy)
                                     : trial->scenario->floor.measure(trial);
     if (!finished)

@@ -28,7 +28,7 @@ struct trial {
     uint64_t seed;
     uint64_t patience_ns;
     bool timed;
-    bool shaken;
+    bool stressed;
     int further_instances;
     uint32_t own_multiprocessors; // of a partition; 0 for the whole GPU
 

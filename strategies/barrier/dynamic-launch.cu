@@ -28,7 +28,8 @@ static const barrier_strategy table = {
     .about = {.name = "dynamic-launch",
               .summary = "Each round launches the next from the device",
               .progress = PROGRESS_GUARANTEED,
-              .needs = FEATURE_DYNAMIC_PARALLELISM},
+              .needs = FEATURE_DYNAMIC_PARALLELISM,
+              .relaunches = true},
     .open = start,
 };
 REGISTER_STRATEGY(barrier_scenario, table)

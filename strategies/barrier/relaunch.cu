@@ -33,7 +33,8 @@ static const barrier_strategy table = {
     .about = {.name = "relaunch",
               .summary = "A kernel launch for each round",
               .progress = PROGRESS_GUARANTEED,
-              .axes = axes},
+              .axes = axes,
+              .relaunches = true},
     .open = start,
 };
 REGISTER_STRATEGY(barrier_scenario, table)

@@ -7,6 +7,7 @@ static const pipeline_strategy table = pipeline_table<gpusync::pipeline::dynamic
     {.name = "dynamic-launch",
      .summary = "One thread waits, and tail-launches the stages",
      .progress = PROGRESS_GUARANTEED,
-     .needs = FEATURE_DYNAMIC_PARALLELISM},
+     .needs = FEATURE_DYNAMIC_PARALLELISM,
+     .relaunches = true},
     "dynamic_launch");
 REGISTER_STRATEGY(pipeline_scenario, table)

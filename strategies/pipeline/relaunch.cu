@@ -6,6 +6,7 @@
 static const pipeline_strategy table =
     pipeline_table<gpusync::pipeline::relaunch>({.name = "relaunch",
                                                  .summary = "A kernel launch for each stage",
-                                                 .progress = PROGRESS_GUARANTEED},
+                                                 .progress = PROGRESS_GUARANTEED,
+                                                 .relaunches = true},
                                                 "relaunch");
 REGISTER_STRATEGY(pipeline_scenario, table)

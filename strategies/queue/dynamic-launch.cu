@@ -79,7 +79,8 @@ static const queue_strategy table = {
     .about = {.name = "dynamic-launch",
               .summary = "A producer launches a consumer when work appears",
               .progress = PROGRESS_IN_PRACTICE,
-              .needs = FEATURE_DYNAMIC_PARALLELISM},
+              .needs = FEATURE_DYNAMIC_PARALLELISM,
+              .relaunches = true},
     .open = start,
 };
 REGISTER_STRATEGY(queue_scenario, table)

@@ -14,7 +14,8 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 static const queue_strategy table = {
     .about = {.name = "events",
               .summary = "Batches in two streams, ordered by events",
-              .progress = PROGRESS_GUARANTEED},
+              .progress = PROGRESS_GUARANTEED,
+              .relaunches = true},
     .open = start,
 };
 REGISTER_STRATEGY(queue_scenario, table)

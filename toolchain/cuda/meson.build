@@ -48,13 +48,13 @@ if get_option('werror')
 endif
 
 # A worker's kernels, as [units, flags].
-perturbed = ['-include', 'common/perturb.cuh']
+under_stress = ['-include', 'common/stress.cuh']
 groups = {
   'bench': [kernel_units['bench'], ['-c']],
   'cuda': [kernel_units['plain'] + kernel_units['toolkit'], ['-c']],
   'cuda-dynamic': [kernel_units['dynamic'], ['-dc']],
-  'stress': [kernel_units['plain'] + kernel_units['toolkit'], ['-c', perturbed]],
-  'stress-dynamic': [kernel_units['dynamic'], ['-dc', perturbed]],
+  'stress': [kernel_units['plain'] + kernel_units['toolkit'], ['-c', under_stress]],
+  'stress-dynamic': [kernel_units['dynamic'], ['-dc', under_stress]],
   'planted': [kernel_units['planted'], ['-c']],
 }
 

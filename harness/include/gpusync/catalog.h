@@ -71,6 +71,7 @@ struct strategy {
     bool uses_graphs;
     bool loops_over_shapes; // its WHILE node holds kernels whose blocks differ in size
     bool sanitized_alone;   // in a process that has run no other case
+    bool relaunches; // it launches kernels as work comes; with neither this nor graphs, it persists
 };
 
 // The least time that the hardware allows, which a scenario's figures are multiples of.
@@ -98,7 +99,7 @@ struct scenario {
     // Runs, times and checks one repetition.
     bool (*run)(struct trial *trial, const struct strategy *strategy);
     // Under stress on a GPU, draws an awkward shape with trial_prefer_axis. May be NULL.
-    void (*shake)(struct trial *trial, uint64_t *random);
+    void (*draw_shape)(struct trial *trial, uint64_t *random);
     uint64_t most_traced_bytes; // the largest datum of a trace; 0 if it takes no trace
     struct transfer_floor transfer;
 };

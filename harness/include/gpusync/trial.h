@@ -30,9 +30,10 @@ void trial_multiply(struct trial *trial, int instances);
 // If another instance is due, runs the scenario again from within this one, and returns true.
 bool trial_nest_instance(struct trial *trial);
 // Whether this is stress on a GPU.
-bool trial_is_shaken(const struct trial *trial);
+bool trial_is_stressed(const struct trial *trial);
+#define trial_is_shaken trial_is_stressed // its name in users' older strategies
 uint64_t trial_seed(const struct trial *trial);
-// False when the trial only hunts for faults, so that inputs may be as awkward as they like.
+// False when the trial only searches for faults, so that inputs may be as awkward as they like.
 bool trial_is_timed(const struct trial *trial);
 // How long one wait may last before it is called a hang.
 uint64_t trial_patience_ns(const struct trial *trial);

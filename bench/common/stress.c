@@ -1,4 +1,4 @@
-#include "common/perturb.h"
+#include "common/stress.h"
 
 #include <assert.h>
 #include <gpusync/random.h>
@@ -9,7 +9,7 @@ enum { MOST_FILES = 256 };
 static const void *symbols[MOST_FILES];
 static size_t symbol_count;
 
-void perturb_enrol(const void *symbol)
+void stress_enrol(const void *symbol)
 {
     assert(symbol_count < MOST_FILES);
     symbols[symbol_count++] = symbol;
@@ -21,16 +21,16 @@ static uint32_t one_of(uint64_t *random, uint32_t first, uint32_t second, uint32
     return (const uint32_t[]){first, second, third, fourth}[random_below(random, 4)];
 }
 
-bool perturb_apply(struct trial *trial)
+bool stress_apply(struct trial *trial)
 {
     if (symbol_count == 0)
         return true;
     uint64_t random = ~trial_seed(trial);
-    struct perturbation settings = {.seed = (uint32_t)random_next(&random)};
+    struct stress_settings settings = {.seed = (uint32_t)random_next(&random)};
     settings.delay_mask = one_of(&random, 1, 15, 255, UINT32_MAX);
     settings.starved_mask = one_of(&random, 1, 15, UINT32_MAX, UINT32_MAX);
     settings.longest_delay_ns = one_of(&random, 256, 2048, 4096, 16384);
-    settings.thrash_words = one_of(&random, 0, 64, 4096, PERTURB_SCRATCH_WORDS);
+    settings.thrash_words = one_of(&random, 0, 64, 4096, STRESS_SCRATCH_WORDS);
     settings.flood_stores = settings.thrash_words ? one_of(&random, 0, 0, 8, 32) : 0;
     settings.shuffles_blocks = random_below(&random, 2);
     settings.plants_stale_lines = random_below(&random, 4);
@@ -61,13 +61,13 @@ int64_t awkward_grid(struct trial *trial, uint64_t *random, int64_t threads)
     return choices[random_below(random, 5)];
 }
 
-int64_t shake_threads_and_blocks(struct trial *trial, uint64_t *random)
+int64_t draw_threads_and_blocks(struct trial *trial, uint64_t *random)
 {
     int64_t threads = trial_prefer_axis(trial, "threads", 32 * awkward_number(random, 1, 8));
     return trial_prefer_axis(trial, "blocks", awkward_grid(trial, random, threads));
 }
 
-void shake_instances(struct trial *trial, uint64_t *random, int64_t blocks)
+void draw_instances(struct trial *trial, uint64_t *random, int64_t blocks)
 {
     trial_multiply(trial,
                    blocks <= device_multiprocessors(trial) ? 1 + (int)random_below(random, 8) : 1);

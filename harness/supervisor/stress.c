@@ -1,4 +1,4 @@
-#include "supervisor/hunt.h"
+#include "supervisor/stress.h"
 
 #include "base/names.h"
 #include "base/process.h"

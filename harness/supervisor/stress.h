@@ -1,4 +1,4 @@
-// Hunts for faults in one case of a sweep after another, and times none.
+// Searches for faults in one case of a sweep after another, and times none.
 #pragma once
 
 #include "supervisor/sweep.h"

@@ -1,31 +1,31 @@
 // The stress workers include this ahead of every .cu file. It fills the hooks of gpusync/hooks.cuh,
-// so a strategy or control is shaken only through code that all of them share.
+// so a strategy or control is stressed only through code that all of them share.
 #pragma once
 
-#include "common/perturb.h"
 #include "common/scramble.h"
+#include "common/stress.h"
 
 #include <gpusync/ptx.cuh>
 
-static __constant__ perturbation perturb_settings;
+static __constant__ stress_settings injected_stress;
 
 __attribute__((constructor)) static void enrol_this_file()
 {
-    perturb_enrol(&perturb_settings);
+    stress_enrol(&injected_stress);
 }
 
 // A prime beyond any grid's size has no factor in common with it, so this is a permutation.
 static __device__ __forceinline__ uint3 shuffled_block_index()
 {
     uint3 index = blockIdx;
-    if (perturb_settings.shuffles_blocks)
-        index.x = (index.x * (65537 % gridDim.x) + perturb_settings.seed % gridDim.x) % gridDim.x;
+    if (injected_stress.shuffles_blocks)
+        index.x = (index.x * (65537 % gridDim.x) + injected_stress.seed % gridDim.x) % gridDim.x;
     return index;
 }
 
-static __device__ __forceinline__ void perturb_delay()
+static __device__ __forceinline__ void inject_delay()
 {
-    const perturbation &settings = perturb_settings;
+    const stress_settings &settings = injected_stress;
     uint32_t block_luck = scramble(settings.seed + blockIdx.x);
     uint32_t luck = scramble(block_luck + threadIdx.x / 32 * 0x9e3779b9U + (uint32_t)clock64());
     if ((luck & settings.delay_mask) != 0 && (block_luck & settings.starved_mask) != 0)
@@ -41,9 +41,9 @@ static __device__ __forceinline__ void perturb_delay()
 
 // Stores that nobody waits for back up a few slices of L2, so that others overtake a write to
 // those.
-static __device__ __forceinline__ void perturb_flood()
+static __device__ __forceinline__ void inject_flood()
 {
-    const perturbation &settings = perturb_settings;
+    const stress_settings &settings = injected_stress;
     uint32_t luck = (uint32_t)clock64();
 #pragma unroll 1
     for (uint32_t i = 0; i < settings.flood_stores && threadIdx.x == 0; i++)
@@ -51,16 +51,16 @@ static __device__ __forceinline__ void perturb_flood()
 }
 
 // Reads a line into L1 before its writer has finished, where only an acquire will dislodge it.
-static __device__ __forceinline__ void perturb_plant(const void *address)
+static __device__ __forceinline__ void inject_stale_line(const void *address)
 {
-    if (perturb_settings.plants_stale_lines &&
-        gpusync::load_through_l1(address) == perturb_settings.seed)
-        perturb_delay();
+    if (injected_stress.plants_stale_lines &&
+        gpusync::load_through_l1(address) == injected_stress.seed)
+        inject_delay();
 }
 
 #ifdef __CUDA_ARCH__
-#define GPUSYNC_SYNC_POINT() perturb_delay()
-#define GPUSYNC_WHILE_WAITING() perturb_flood()
-#define GPUSYNC_WILL_READ(address) perturb_plant(address)
+#define GPUSYNC_SYNC_POINT() inject_delay()
+#define GPUSYNC_WHILE_WAITING() inject_flood()
+#define GPUSYNC_WILL_READ(address) inject_stale_line(address)
 #define blockIdx shuffled_block_index()
 #endif
