@@ -12,6 +12,10 @@
 
 #include <sys/param.h>
 
+// A copy of a struct that was just written field by field stalls the CPU, so the path of a plain
+// access makes none.
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 enum { MOST_PLAIN_STREAK = 2048, NULL_PAGE_BYTES = 4096 };
 
 static _Noreturn void refuse(enum finding_kind kind, struct span span)
@@ -36,7 +40,7 @@ void access_refuse_stray(struct span span)
            span);
 }
 
-bool access_is_tracked(struct span span, enum access_kind kind)
+static ALWAYS_INLINE bool is_tracked(struct span span, enum access_kind kind)
 {
     const struct thread *thread = machine.current;
     const struct region *region = span.region;
@@ -65,6 +69,11 @@ bool access_is_tracked(struct span span, enum access_kind kind)
     return true;
 }
 
+bool access_is_tracked(struct span span, enum access_kind kind)
+{
+    return is_tracked(span, kind);
+}
+
 void access_check_alignment(struct span span, size_t alignment)
 {
     if (span.address & (alignment - 1))
@@ -72,16 +81,22 @@ void access_check_alignment(struct span span, size_t alignment)
                  .numbers = {alignment});
 }
 
-struct access access_here(const struct region *region, enum access_kind kind, enum sim_scope scope)
+static ALWAYS_INLINE struct access access_at(const struct region *region, enum access_kind kind,
+                                             enum sim_scope scope, uint32_t site)
 {
     const struct actor *actor = &machine.current->actor;
-    return (struct access){{actor->id, actor->time, site_of(machine.current) & MOST_SITES,
-                            .is_copy = actor->side == SIDE_COPY},
-                           kind,
-                           scope,
-                           actor->side,
-                           region->space == SPACE_PINNED,
-                           (uint8_t)actor->device};
+    return (struct access){
+        {actor->id, actor->time, site & MOST_SITES, .is_copy = actor->side == SIDE_COPY},
+        kind,
+        scope,
+        actor->side,
+        region->space == SPACE_PINNED,
+        (uint8_t)actor->device};
+}
+
+struct access access_here(const struct region *region, enum access_kind kind, enum sim_scope scope)
+{
+    return access_at(region, kind, scope, site_of(machine.current));
 }
 
 static unsigned bytes_in_word(size_t offset, size_t end)
@@ -113,10 +128,26 @@ void access_count_if_mapped(const struct region *region)
         machine_report()->counts.host_accesses++;
 }
 
-void access_plain(struct span span, enum access_kind kind)
+// Records the whole words at its start that plainly have no race, and returns their bytes.
+static ALWAYS_INLINE size_t record_ordered_reads(struct span span, struct epoch read)
 {
+    struct model *model = &machine.model;
+    const size_t start = region_shadow_offset(span.region, span.address);
+    size_t offset = start;
+    for (; start % 4 == 0 && offset + 4 <= start + span.bytes; offset += 4) {
+        struct word *word = shadow_pair(model, &span.region->shadow, offset) + offset / 4 % 2;
+        if (!race_record_ordered_read(model, word, &machine.current->actor, read))
+            break;
+        budget_step();
+    }
+    return offset - start;
+}
+
+void access_plain_at(struct region *region, uintptr_t address, size_t bytes, enum access_kind kind)
+{
+    const struct span span = {region, address, bytes};
     struct thread *thread = machine.current;
-    if (span.bytes == 0 || !access_is_tracked(span, kind))
+    if (span.bytes == 0 || !is_tracked(span, kind))
         return;
     // Races are found from the clocks, so a plain access is no scheduling point; but a loop that
     // polls one must not keep the writer out for ever.
@@ -125,10 +156,15 @@ void access_plain(struct span span, enum access_kind kind)
         thread_give_way();
     }
     thread->last_update = NULL;
-    const struct access access = access_here(span.region, kind, SIM_THREAD);
-    access_check_races(span, access);
+    const struct epoch epoch = {thread->actor.id, thread->actor.time, site_of(thread) & MOST_SITES,
+                                0xf, thread->actor.side == SIDE_COPY};
+    const size_t done =
+        kind == ACCESS_READ && !epoch.is_copy ? record_ordered_reads(span, epoch) : 0;
+    if (done < bytes)
+        access_check_races((struct span){region, address + done, bytes - done},
+                           access_at(region, kind, SIM_THREAD, epoch.site));
     if (span.region->owner && span.region->owner != thread->block)
-        block_add_visitor(span.region->owner, access.epoch);
+        block_add_visitor(span.region->owner, epoch);
     access_count_if_mapped(span.region);
     if (kind == ACCESS_READ)
         return;

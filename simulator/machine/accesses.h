@@ -4,7 +4,14 @@
 
 #include "simulator/machine/state.h"
 
-void access_plain(struct span span, enum access_kind kind);
+void access_plain_at(struct region *region, uintptr_t address, size_t bytes, enum access_kind kind);
+
+// The span's parts then pass in registers.
+static inline void access_plain(struct span span, enum access_kind kind)
+{
+    access_plain_at(span.region, span.address, span.bytes, kind);
+}
+
 // A load through the non-coherent cache, as by __ldg.
 void access_read_only(struct span span);
 

@@ -76,8 +76,8 @@ static struct access_set *branch_over(struct model *model, struct access_set *no
 }
 
 // Where the list of this actor's leaves begins.
-static struct access_set **leaves_for(struct model *model, struct access_set **set,
-                                      struct epoch access, uint32_t sequence)
+static inline struct access_set **leaves_for(struct model *model, struct access_set **set,
+                                             struct epoch access, uint32_t sequence)
 {
     while (*set) {
         if (!spans(*set, access.actor))
@@ -137,6 +137,13 @@ void access_set_add_read(struct model *model, struct access_set **set, struct ep
         *set = crowd;
     }
     crowd->members[read.actor % CROWD_ACTORS / 64] |= UINT64_C(1) << read.actor % 64;
+}
+
+bool access_set_is_one_before(struct model *model, const struct access_set *set,
+                              const struct actor *actor)
+{
+    return set->kind == SINGLE && !set->next &&
+           happens_before(model, set->epoch.actor, set->epoch.time, actor);
 }
 
 bool access_set_has(const struct access_set *set, uint32_t actor)

@@ -31,7 +31,9 @@ void access_set_add_read(struct model *model, struct access_set **set, struct ep
 bool access_set_unordered(struct model *model, const struct access_set *set,
                           const struct actor *actor, unsigned bytes, struct exemption exempt,
                           struct epoch *found);
-// These two are not for a set of reads.
+// These three are not for a set of reads.
+bool access_set_is_one_before(struct model *model, const struct access_set *set,
+                              const struct actor *actor);
 bool access_set_has(const struct access_set *set, uint32_t actor);
 bool access_set_any_ordered(struct model *model, const struct access_set *set,
                             const struct actor *actor);

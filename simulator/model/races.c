@@ -196,6 +196,25 @@ void race_record(struct model *model, struct word *word, const struct actor *act
     add_to_class(model, word, like, access->epoch, model->strong_writes);
 }
 
+bool race_record_ordered_read(struct model *model, struct word *word, const struct actor *actor,
+                              struct epoch read)
+{
+    if (word->marker != FULL_RECORD)
+        return (!word->write.bytes ||
+                happens_before(model, word->write.actor, word->write.time, actor)) &&
+               supersede(model, &word->read, read, actor);
+    struct access_class *plain_reads = NULL;
+    for (struct access_class *class = word->classes; class; class = class->next) {
+        if (class->kind != ACCESS_READ && !access_set_is_one_before(model, class->accesses, actor))
+            return false;
+        if (class->kind == ACCESS_READ && class->scope == SIM_THREAD && class->side == SIDE_DEVICE)
+            plain_reads = class;
+    }
+    if (plain_reads)
+        access_set_add_read(model, &plain_reads->accesses, read);
+    return plain_reads;
+}
+
 struct location *word_locations(const struct word *word)
 {
     return word->marker == FULL_RECORD ? word->locations : NULL;

@@ -41,6 +41,10 @@ bool race_find(struct model *model, const struct word *pair, unsigned index,
 // Records an access that needs no full record; or else returns false.
 bool race_record_epoch(struct model *model, struct word *word, const struct actor *actor,
                        const struct access *access);
+// The commonest access, quickly: a thread's plain read of a whole word, after its one writer. False
+// if it takes race_find to tell.
+bool race_record_ordered_read(struct model *model, struct word *word, const struct actor *actor,
+                              struct epoch read);
 void race_record(struct model *model, struct word *word, const struct actor *actor,
                  const struct access *access);
 

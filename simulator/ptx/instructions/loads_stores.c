@@ -25,8 +25,8 @@ static inline struct span element_of(const struct instruction *in, struct span w
 }
 
 // The compiler widens loads, over words that may be another thread's. Those are never looked at.
-static inline void load_with(void (*check)(struct span), const struct instruction *in,
-                             uint64_t *slots)
+static inline __attribute__((always_inline)) void
+load_with(void (*check)(struct span), const struct instruction *in, uint64_t *slots)
 {
     const struct span whole = whole_span(in, OPERAND(in->mode));
     size_t first = 0;
@@ -42,7 +42,7 @@ static inline void load_with(void (*check)(struct span), const struct instructio
         OPERAND(i) = type_extend(in->type, span_read(element_of(in, whole, i)));
 }
 
-static void check_read(struct span span)
+static inline void check_read(struct span span)
 {
     access_plain(span, ACCESS_READ);
 }
