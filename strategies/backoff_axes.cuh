@@ -52,5 +52,6 @@ static gpusync::backoff backoff_from_axes(trial *trial)
                        (uint32_t)trial_axis(trial, "pause"), trial_is_timed(trial), result)))
         device_copy(trial, &found, result, sizeof found);
     trial_record_metric(trial, "pause achieved ns", found.achieved_ns);
+    trial_explain(trial, "pause achieved ns", "How long the pause between polls really lasted.");
     return found.pause;
 }

@@ -25,6 +25,7 @@ static __global__ void rally(uint32_t *court, gpusync_watchdog watchdog)
 
 extern "C" bool measure_block_to_block(trial *trial)
 {
+    trial_explain(trial, "block_to_block", "one word passing from one block to another");
     watch watch = watch_open(trial);
     timing timing = {};
     for (int warm_up_then_timed = 0; warm_up_then_timed < 2; warm_up_then_timed++) {

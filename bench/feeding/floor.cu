@@ -69,6 +69,7 @@ extern "C" bool measure_host_floors(trial *trial)
     if (!measure_round_trip(trial))
         return false;
     const char *pinned = mapped<char>(trial, mebibyte, "the mebibyte");
+    trial_explain(trial, "host_round_trip", "one word going from the host to the GPU and back");
     trial_record_metric(trial, MEBIBYTE_FLOOR, 1e-3 * ns_a_copy(trial, pinned, mebibyte, 1));
     return trial_ok(trial);
 }

@@ -61,6 +61,9 @@ static bool live(struct session *session, struct trial *trial, struct feeding fe
             session->steps->explain(session);
         return false;
     }
+    if (competitor)
+        trial_explain(trial, "competitor lost %",
+                      "The throughput that the other job gave up while it shared the GPU.");
     if (competitor && feed == feed_as_they_arrive)
         trial_record_metric(trial, "competitor lost %", 100 * competitor_loss(competitor));
     if (!session->steps->finish(session))

@@ -100,6 +100,10 @@ static void record_fairness(struct trial *trial, const struct lock_job *job,
     trial_record_metric(trial, "longest wait us", longest_ns * 1e-3);
     trial_record_metric(trial, "fewest jobs", fewest);
     trial_record_metric(trial, "most jobs", most);
+    trial_explain(trial, "longest wait us", "The longest that any block waited for the lock.");
+    trial_explain(trial, "fewest jobs",
+                  "How many jobs the least lucky block got. A fair lock gives each the same.");
+    trial_explain(trial, "most jobs", "How many jobs the luckiest block got.");
 }
 
 static bool run_job(struct trial *trial, const struct lock_strategy *strategy, struct lock_job job,

@@ -86,6 +86,9 @@ static bool run(struct trial *trial, const struct strategy *about)
     if (!trial_is_timed(trial))
         return true;
     record_take_home(trial, &session);
+    trial_explain(
+        trial, "% of bandwidth",
+        "The speed at which a frame reads its weights, against that of a kernel that only reads.");
     if (bytes_read)
         trial_record_metric(trial, "% of bandwidth",
                             100 * ns_a_plain_read(trial, bytes_read) / session.fed.ns_a_datum);

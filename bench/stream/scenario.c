@@ -20,6 +20,8 @@ static bool run(struct trial *trial, const struct strategy *about)
                    first + feeding.packets) ||
         !feed_repetition(trial, &session.fed, feeding, USUAL_PARTITION))
         return false;
+    trial_explain(trial, "% of memcpy",
+                  "The rate of packets, against that of plain copies of the same size.");
     if (shape.pinned && trial_is_timed(trial) && !feeding.arrivals.trace.count)
         trial_record_metric(trial, "% of memcpy",
                             100 *

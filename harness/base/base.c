@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <regex.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -78,6 +79,33 @@ void text_append(char **text, const char *separator, const char *format, ...)
     *text = longer;
 }
 
+// 0 if no character starts here.
+static size_t utf8_character_bytes(const char *text)
+{
+    if (!(*text & 0x80))
+        return 1;
+    for (size_t bytes = 2; bytes <= strnlen(text, 4); bytes++) {
+        json_auto_t *character = json_stringn(text, bytes);
+        if (character)
+            return bytes;
+    }
+    return 0;
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *as_it_is = json_string(text);
+    if (as_it_is || !text)
+        return as_it_is;
+    AUTO_FREE char *escaped = allocate(strlen(text) + 1, strlen("\\xff"));
+    for (char *end = escaped; *text;) {
+        const size_t bytes = utf8_character_bytes(text);
+        end = bytes ? mempcpy(end, text, bytes) : end + sprintf(end, "\\x%02x", (uint8_t)*text);
+        text += bytes ? bytes : 1;
+    }
+    return json_string(escaped);
+}
+
 void text_append_word(char **command, const char *word)
 {
     bool plain = *word;
@@ -88,10 +116,14 @@ void text_append_word(char **command, const char *word)
         return;
     }
     text_append(command, " ", "'");
-    while (*word) {
-        int length = (int)strcspn(word, "'");
-        text_append(command, "", "%.*s%s", length, word, word[length] ? "'\\''" : "");
-        word += length + (word[length] != '\0');
+    for (size_t bytes = 0; *word; word += bytes ? bytes : 1) {
+        bytes = utf8_character_bytes(word);
+        if (bytes == 0)
+            text_append(command, "", "'\"$(printf '\\%o')\"'", (uint8_t)*word);
+        else if (*word == '\'')
+            text_append(command, "", "'\\''");
+        else
+            text_append(command, "", "%.*s", (int)bytes, word);
     }
     text_append(command, "", "'");
 }
@@ -126,6 +158,15 @@ bool text_to_number(const char *text, int64_t *number)
     errno = 0;
     *number = strtoll(text, &end, 10);
     return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+// FNV-1a.
+char *digest_of(const void *bytes, size_t count)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
+    return text_format("%016" PRIx64, hash);
 }
 
 bool complain(const char *format, ...)

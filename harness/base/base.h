@@ -1,6 +1,7 @@
 // Memory, text and time for the supervisor and the workers. Running out of memory ends the process.
 #pragma once
 
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,6 +34,8 @@ char *text_format_list(const char *format, va_list arguments);
 void text_append(char **text, const char *separator, const char *format, ...) PRINTF_LIKE(3);
 // Appends one word to a command line, quoted if a shell would not take it as it is.
 void text_append_word(char **command, const char *word);
+// As json_string, but a byte that is not UTF-8, as in some file names, becomes such as \xe9.
+json_t *json_text(const char *text);
 // Control characters become spaces, so that foreign text cannot break a line or drive a terminal.
 void text_flatten(char *text);
 // Cuts any of these characters from both ends, in place.
@@ -41,6 +44,9 @@ char *text_trim(char *text, const char *characters);
 bool text_matches(const char *text, const char *pattern);
 // Only decimal digits, and no more than fit.
 bool text_to_number(const char *text, int64_t *number);
+
+// 16 hexadecimal digits, which the caller frees.
+char *digest_of(const void *bytes, size_t count);
 
 // One line on standard error. Always false, so that a failing function can return it.
 bool complain(const char *format, ...) PRINTF_LIKE(1);

@@ -3,7 +3,6 @@
 #include "base/base.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +21,24 @@ const char *publishable_path(const char *path)
     if (!slash || (*path != '/' && !strstr(path, "..")))
         return path;
     return slash[1] ? slash + 1 : ".";
+}
+
+char *without_absolute_paths(const char *text)
+{
+    static const char openers[] = "=\"'<(,: ";
+    char *copy = text_format("%s", text);
+    for (char *slash = copy; (slash = strchr(slash, '/')); slash++) {
+        const char opener = slash == copy ? '=' : slash[-1];
+        if (!strchr(openers, opener))
+            continue;
+        const size_t length = strcspn(slash, opener == ' ' ? " \n,:" : "\"'>),:\n");
+        const char *last = memrchr(slash, '/', length);
+        if (last > slash || opener != ' ')
+            memmove(slash, last + 1, strlen(last));
+        if (!*slash)
+            break;
+    }
+    return copy;
 }
 
 bool make_writable_folder(const char *path)
@@ -45,22 +62,13 @@ char *make_scratch_folder(void)
 {
     const char *parent = getenv("TMPDIR");
     char *path = text_format("%s/gpusync-XXXXXX", parent ? parent : P_tmpdir);
-    if (mkdtemp(path))
+    if (mkdtemp(path)) {
+        janitor_watch_path(path, true);
         return path;
+    }
     complain("cannot make the folder %s: %s", path, strerror(errno));
     free(path);
     return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-void remove_folder(const char *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 char *read_file(const char *path, size_t most_bytes, size_t *bytes)
@@ -104,12 +112,23 @@ char *read_text(const char *path, size_t most_bytes)
     return text_format("%s", text + (marked ? strlen(byte_order_mark) : 0));
 }
 
+char *digest_of_file(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, R_OK) != 0)
+        return NULL;
+    size_t bytes = 0;
+    AUTO_FREE char *content = read_file(path, SIZE_MAX, &bytes);
+    return content ? digest_of(content, bytes) : NULL;
+}
+
 static bool replacement_end(struct replacement *replacement, bool succeeded)
 {
     if (!succeeded) {
         complain("cannot write %s: %s", replacement->path, strerror(errno));
         unlink(replacement->partial_path);
     }
+    janitor_watch_path(replacement->partial_path, false);
     free(replacement->path);
     free(replacement->partial_path);
     return succeeded;
@@ -119,6 +138,7 @@ bool replacement_open(struct replacement *replacement, const char *folder, const
 {
     replacement->path = text_format("%s/%s", folder, name);
     replacement->partial_path = text_format("%s/.%s.%d", folder, name, getpid());
+    janitor_watch_path(replacement->partial_path, true);
     replacement->file = fopen(replacement->partial_path, "we");
     return replacement->file || replacement_end(replacement, false);
 }

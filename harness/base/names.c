@@ -30,6 +30,11 @@ const char *progress_name(enum progress progress)
     return progress == PROGRESS_GUARANTEED ? "guaranteed" : "in practice";
 }
 
+const char *family_name(const struct strategy *strategy)
+{
+    return strategy->uses_graphs ? "graph" : strategy->relaunches ? "launched" : "persistent";
+}
+
 char *feature_names(unsigned features)
 {
     static const char *const names[] = {"cooperative launch", "dynamic parallelism",

@@ -13,6 +13,9 @@ bool verdict_is_finding(enum verdict verdict);
 
 const char *progress_name(enum progress progress);
 
+// "launched", "graph" or "persistent".
+const char *family_name(const struct strategy *strategy);
+
 // Names with commas between them, or NULL for the empty set. The caller frees them.
 char *feature_names(unsigned features);
 

@@ -1,11 +1,14 @@
 #include "base/process.h"
 
 #include "base/base.h"
+#include "base/janitor.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,9 +52,20 @@ pid_t process_start(const char *const *arguments, struct process_setup setup)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
+    struct words environment = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!setup.setting ||
+            strncmp(*variable, setup.setting, strcspn(setup.setting, "=") + 1) != 0)
+            words_add(&environment, *variable);
+    words_add(&environment, setup.setting);
+    words_add(&environment, NULL);
+
     pid_t process = -1;
     int error = posix_spawnp(&process, arguments[0], &actions, &attributes,
-                             (char *const *)arguments, environ);
+                             (char *const *)arguments, (char *const *)environment.items);
+    if (!error)
+        janitor_watch_group(process, true);
+    free(environment.items);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = error;
@@ -71,9 +85,17 @@ int process_finish(pid_t process, double seconds)
     while (!has_ended(process) && !interrupted() && monotonic_seconds() < deadline)
         usleep(1000);
     kill(-process, SIGKILL);
+    janitor_watch_group(process, false);
     int status = 0;
     waitpid(process, &status, 0);
     return status;
+}
+
+size_t usable_cores(void)
+{
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    return (size_t)CPU_COUNT(&cores);
 }
 
 char *process_describe_end(int status)

@@ -15,6 +15,7 @@ struct process_setup {
     const char *folder;      // NULL to stay here
     const char *output_path; // takes standard output and error; NULL sends both to standard error
     int channel;             // becomes WORKER_CHANNEL; 0 for none
+    const char *setting;     // NAME=VALUE, for its environment; may be NULL
 };
 
 // Starts a program in a process group of its own. Returns -1 and sets errno if it cannot.
@@ -24,5 +25,6 @@ pid_t process_start(const char *const *arguments, struct process_setup setup);
 int process_finish(pid_t process, double seconds);
 // Whether the program is on the PATH and answers --version.
 bool program_answers(const char *program);
+size_t usable_cores(void);
 // How a process with this wait status ended. The caller frees the text.
 char *process_describe_end(int status);

@@ -1,31 +1,17 @@
 #include "base/files.h"
-#include "base/names.h"
 #include "base/process.h"
+#include "cli/check_verdict.h"
 #include "cli/commands.h"
+#include "cli/output_folder.h"
 #include "compile/binary.h"
 #include "compile/for_simulator.h"
 #include "supervisor/simulate.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-enum { USUAL_SCHEDULES = 1000, MOST_OUTPUT_SHOWN = 16 << 10 };
-static const double usual_seconds = 4;
-
-static void print_output(const char *folder)
-{
-    AUTO_FREE char *path = text_format("%s/output", folder);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return;
-    bool is_long = fseek(file, -MOST_OUTPUT_SHOWN, SEEK_END) == 0;
-    char text[MOST_OUTPUT_SHOWN];
-    size_t bytes = fread(text, 1, sizeof text, file);
-    fclose(file);
-    if (bytes)
-        printf("\n%s in this schedule:\n%.*s%s", is_long ? "The end of its output" : "Its output",
-               (int)bytes, text, text[bytes - 1] == '\n' ? "" : "\n");
-}
+enum { USUAL_SCHEDULES = 1000 };
+// Of the schedules' own time, so that a machine with more cores tries the same ones.
+static const double usual_cpu_seconds = 8;
 
 // The first operand is a file, and so are the next while they look like it, up to any --.
 static struct words files_of(const struct options *options)
@@ -35,51 +21,6 @@ static struct words files_of(const struct options *options)
            is_compiler_input(files.items[files.count]))
         files.count++;
     return files;
-}
-
-static void print_replay(const struct options *options, uint64_t seed)
-{
-    AUTO_FREE char *command = text_format(
-        "gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64 " --front-end %s",
-        seed, options->resident, front_end_names[options->front_end]);
-    if (options->devices > 1)
-        text_append(&command, " ", "--devices %" PRId64, options->devices);
-    if (options->strict)
-        text_append_word(&command, "--strict");
-    if (options->duration_seconds > 0)
-        text_append(&command, " ", "--duration %.15g", options->duration_seconds);
-    if (options->standard)
-        text_append(&command, " ", "-std=%s", options->standard);
-    if (options->is_relocatable)
-        text_append_word(&command, "-rdc=true");
-    for (size_t i = 0; i < options->compiler_flags.count; i++)
-        text_append_word(&command, options->compiler_flags.items[i]);
-    const size_t file_count = files_of(options).count;
-    for (size_t i = 0; i < options->operands.count; i++) {
-        if (i == (*options->operands.items[0] == '-' ? 0 : file_count))
-            text_append_word(&command, "--");
-        text_append_word(&command, options->operands.items[i]);
-    }
-    printf("\nReplay: %s\n", command);
-}
-
-static enum exit_code print_verdict(const struct options *options, const char *folder,
-                                    const struct exploration_result *result)
-{
-    enum verdict verdict = VERDICT_INCONCLUSIVE;
-    verdict_from_name(result->verdict, &verdict);
-    printf("%s: ", verdict_name(verdict));
-    if (verdict == VERDICT_PASS) {
-        printf("no fault in %" PRIu64 " schedule%s (%.1f s of simulating)%s\n", result->schedules,
-               result->schedules == 1 ? "" : "s", result->seconds, result->message);
-        return EXIT_ALL_WELL;
-    }
-    puts(result->message);
-    if (!verdict_is_finding(verdict))
-        return EXIT_NO_ANSWER;
-    print_output(folder);
-    print_replay(options, result->last_seed);
-    return EXIT_FINDING;
 }
 
 static enum build_outcome adopt(const struct options *options, const char *folder, char **preloads)
@@ -123,6 +64,24 @@ static struct words arguments_of(const struct options *options)
     return arguments;
 }
 
+static struct simulation simulation_for(const struct options *options, const char *preloads)
+{
+    const bool is_told = options->schedules || options->duration_seconds > 0;
+    return (struct simulation){.arguments = arguments_of(options),
+                               .seed = options->seed,
+                               .schedules = options->schedules ? options->schedules
+                                            : is_told          ? INT64_MAX
+                                                               : USUAL_SCHEDULES,
+                               .seconds = options->duration_seconds,
+                               .resident = options->resident,
+                               .strict = options->strict,
+                               .devices = options->devices,
+                               .preloads = preloads,
+                               .cpu_seconds = is_told ? 0 : usual_cpu_seconds,
+                               .jobs = options->jobs,
+                               .shard = options->shard};
+}
+
 static enum exit_code check_in(const struct options *options, const char *folder)
 {
     AUTO_FREE char *preloads = NULL;
@@ -132,16 +91,13 @@ static enum exit_code check_in(const struct options *options, const char *folder
     if (built != BUILT)
         return built == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
     AUTO_FREE struct exploration_result *result = allocate(1, sizeof *result);
-    struct simulation simulation = {arguments_of(options), options->seed,     USUAL_SCHEDULES,
-                                    usual_seconds,         options->resident, options->strict,
-                                    options->devices,      preloads};
-    if (options->schedules || options->duration_seconds > 0) {
-        simulation.schedules = options->schedules ? options->schedules : INT64_MAX;
-        simulation.seconds = options->duration_seconds;
-    }
+    const struct simulation simulation = simulation_for(options, preloads);
     const enum exit_code ended = simulate(&simulation, folder, result);
     free(simulation.arguments.items);
-    return ended == EXIT_ALL_WELL ? print_verdict(options, folder, result) : ended;
+    return ended == EXIT_ALL_WELL || ended == EXIT_INTERRUPTED
+               ? conclude_check((struct checked){options, files_of(options), folder, result,
+                                                 .is_whole = ended == EXIT_ALL_WELL})
+               : ended;
 }
 
 static enum exit_code check(const struct options *options)
@@ -159,6 +115,15 @@ static enum exit_code check(const struct options *options)
         complain("--devices needs the PTX front end, and so the CUDA Toolkit");
         return EXIT_NO_ANSWER;
     }
+    if (options->shard.count > (options->schedules ? options->schedules : USUAL_SCHEDULES)) {
+        complain(
+            "there are more shards than schedules; give more --schedules, or use fewer shards");
+        return EXIT_BAD_INPUT;
+    }
+    AUTO_FREE char *output =
+        options->output ? claim_output_folder(options->output, options->overwrite) : NULL;
+    if (options->output && !output)
+        return EXIT_BAD_INPUT;
     if (options->keep)
         return make_writable_folder(options->keep) ? check_in(&resolved, options->keep)
                                                    : EXIT_BAD_INPUT;
@@ -175,7 +140,8 @@ const struct command check_command = {
     .operands = "FILE... [-- ARGUMENT...]",
     .summary = "Search for races and hangs in a whole CUDA program, with no GPU",
     .details =
-        "The program runs unchanged on the simulator, for 1000 schedules or 4 s unless told "
+        "The program runs unchanged on the simulator, for 1000 schedules or 8 s of CPU time unless "
+        "told "
         "otherwise. A failed assert or an exit status other than 0 is 'wrong'. Give its .cu, "
         ".cpp and .c files, or one binary that carries PTX and links the shared CUDA "
         "runtime.\n\n"
@@ -183,10 +149,11 @@ const struct command check_command = {
         "  gpusync check barrier.cu\n"
         "  gpusync check barrier.cu -DBLOCKS=9 --resident 8 -- 10\n"
         "  gpusync check main.cpp sort.cu -Iinclude -std=c++17\n"
-        "  gpusync check ./app -- --size 4096",
-    .options = (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
-                             OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP,
-                             OPTION_RESIDENT, OPTION_DEVICES, OPTION_STRICT, OPTION_SEED,
-                             OPTION_SCHEDULES, OPTION_DURATION, 0},
+        "  gpusync check ./app -o findings -- --size 4096",
+    .options =
+        (const int[]){OPTION_DEFINE, OPTION_INCLUDE, OPTION_LIBRARY_DIR, OPTION_LIBRARY,
+                      OPTION_STANDARD, OPTION_RDC, OPTION_FRONT_END, OPTION_KEEP, OPTION_RESIDENT,
+                      OPTION_DEVICES, OPTION_STRICT, OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION,
+                      OPTION_JOBS, OPTION_SHARD, OPTION_OUTPUT, OPTION_OVERWRITE, 0},
     .run = check,
 };

@@ -9,4 +9,5 @@ extern const struct command stress_command;
 extern const struct command sanitize_command;
 extern const struct command check_command;
 extern const struct command report_command;
+extern const struct command merge_command;
 extern const struct command compare_command;

@@ -1,14 +1,18 @@
 // The supervisor. It never initialises CUDA: workers do, and can be replaced when a case hangs.
 #include "base/base.h"
+#include "base/janitor.h"
 #include "base/process.h"
 #include "cli/commands.h"
 
 #include <argp.h>
+#include <poll.h>
+#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
-static const struct command *const commands[] = {&list_command,   &info_command,     &run_command,
-                                                 &stress_command, &sanitize_command, &check_command,
-                                                 &report_command, &compare_command};
+static const struct command *const commands[] = {
+    &list_command,  &info_command,   &run_command,   &stress_command, &sanitize_command,
+    &check_command, &report_command, &merge_command, &compare_command};
 
 static void print_help(FILE *out)
 {
@@ -50,12 +54,21 @@ static enum exit_code dispatch(int argc, char **argv)
     return EXIT_BAD_INPUT;
 }
 
+static bool reader_has_left(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
+}
+
 int main(int argc, char **argv)
 {
+    janitor_start();
+    // A reader that has seen enough, such as head, must not cost the results or the exit code.
+    signal(SIGPIPE, SIG_IGN);
     enum exit_code code = dispatch(argc, argv);
     if (interrupted())
         return EXIT_INTERRUPTED;
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !reader_has_left()) {
         complain("cannot write to standard output");
         return EXIT_BAD_INPUT;
     }

@@ -12,6 +12,7 @@
 enum {
     MOST_REPETITIONS = 1000,
     MOST_DEVICE = 1023,
+    MOST_JOBS = 4096,
     MOST_SCHEDULES = 1000000000,
     MOST_SIMULATED_DEVICES = 8,
     MOST_RESIDENT = 4096
@@ -26,7 +27,12 @@ static const struct argp_option every_option[] = {
     {"overwrite", OPTION_OVERWRITE, NULL, 0, "Replace results that are already in DIR", 0},
     {"backend", OPTION_BACKEND, "NAME", 0,
      "cuda, sim, or auto (the default): sim only if no GPU is usable", 0},
-    {"device", OPTION_DEVICE, "N", 0, "Which GPU (default 0)", 0},
+    {"device", OPTION_DEVICE, "LIST", 0,
+     "Which GPU (default 0); or several side by side, as 0,2 or all", 0},
+    {"jobs", OPTION_JOBS, "N", 0, "How many cores the simulator uses (default: all that it may)",
+     0},
+    {"shard", OPTION_SHARD, "K/N", 0, "Run only part K of N, from 1; gpusync merge joins the parts",
+     0},
     {"timeout", OPTION_TIMEOUT, "T", 0,
      "Call a case hung after this long without progress (default 15s, 5s for stress, 60s for "
      "sanitize); one wait gets a fifth of it",
@@ -60,12 +66,15 @@ static const struct argp_option every_option[] = {
      0},
     {"keep", OPTION_KEEP, "DIR", 0, "Build in this folder, and leave the program there", 0},
     {"trace", OPTION_TRACE, "FILE", 0,
-     "Replay these arrivals: on each line a time in microseconds, and optionally a size in bytes",
-     0},
+     "Replay these arrivals: on each line a time, and optionally a size in bytes", 0},
+    {"trace-unit", OPTION_TRACE_UNIT, "UNIT", 0,
+     "s, ms, us (the default) or ns, for times whose heading states no unit", 0},
     {"tool", OPTION_TOOL, "T", 0, "Only memcheck, racecheck, synccheck or initcheck", 0},
     {"threshold", OPTION_THRESHOLD, "PERCENT", 0, "The least change that counts (default 10)", 0},
+    {"brief", OPTION_BRIEF, NULL, 0,
+     "Print only the advice and any findings, and leave the tables to the page", 0},
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
-    {"format", OPTION_FORMAT, "F", 0, "html (the default), markdown, csv or gbench", 0},
+    {"format", OPTION_FORMAT, "F", 0, "html (the default), markdown, csv, gbench or junit", 0},
 };
 
 const char *const front_end_names[] = {
@@ -142,6 +151,37 @@ static bool read_path(int key, const char *text, const char **path)
     return *text || refuse(key, text, "the name of a file");
 }
 
+static bool read_devices(int key, const char *text, struct options *options)
+{
+    options->device = 0;
+    options->device_count = 0;
+    options->uses_every_device = strcmp(text, "all") == 0;
+    AUTO_FREE char *copy = text_format("%s", text);
+    for (char *rest = copy; rest && !options->uses_every_device;) {
+        int64_t device = 0;
+        bool is_good = text_to_number(text_trim(strsep(&rest, ","), " "), &device) &&
+                       device <= MOST_DEVICE && options->device_count < MOST_LISTED_DEVICES;
+        for (size_t i = 0; i < options->device_count; i++)
+            is_good &= options->device_list[i] != device;
+        if (!is_good)
+            return refuse(key, text,
+                          "0 to 1023, a list of up to 64 different such numbers, or all");
+        options->device_list[options->device_count++] = device;
+        options->device = options->device_list[0];
+    }
+    return true;
+}
+
+static bool read_shard(int key, const char *text, struct shard *shard)
+{
+    AUTO_FREE char *copy = text_format("%s", text);
+    char *rest = copy;
+    return (text_to_number(strsep(&rest, "/"), &shard->number) && rest &&
+            text_to_number(rest, &shard->count) && shard->number >= 1 &&
+            shard->number <= shard->count && shard->count <= MOST_SHARDS) ||
+           refuse(key, text, "K/N, where K is from 1 to N, and N is at most 1000");
+}
+
 static bool read_option(struct options *options, int key, const char *text)
 {
     switch ((enum option_key)key) {
@@ -155,7 +195,14 @@ static bool read_option(struct options *options, int key, const char *text)
         return read_choice(key, text, (const char *[]){"auto", "cuda", "sim", NULL},
                            &options->backend);
     case OPTION_DEVICE:
-        return read_number(key, text, 0, MOST_DEVICE, &options->device);
+        return read_devices(key, text, options);
+    case OPTION_JOBS:
+        return read_number(key, text, 1, MOST_JOBS, &options->jobs);
+    case OPTION_SHARD:
+        return read_shard(key, text, &options->shard);
+    case OPTION_TRACE_UNIT:
+        return read_choice(key, text, (const char *[]){"s", "ms", "us", "ns", NULL},
+                           &options->trace_unit);
     case OPTION_OVERWRITE:
         return options->overwrite = true;
     case OPTION_TIMEOUT:
@@ -211,10 +258,13 @@ static bool read_option(struct options *options, int key, const char *text)
         return read_number(key, text, 0, MOST_THRESHOLD, &options->threshold_percent);
     case OPTION_STRICT:
         return options->strict = true;
+    case OPTION_BRIEF:
+        return options->brief = true;
     case OPTION_JSON:
         return options->json = true;
     case OPTION_FORMAT:
-        return read_choice(key, text, (const char *[]){"html", "markdown", "csv", "gbench", NULL},
+        return read_choice(key, text,
+                           (const char *[]){"html", "markdown", "csv", "gbench", "junit", NULL},
                            &options->format);
     }
     return false;
@@ -229,16 +279,21 @@ static void append_option(char **command, int key, const char *text)
 
 static void record_option(struct options *options, int key, const char *text)
 {
-    if (key == OPTION_OUTPUT || key == OPTION_OVERWRITE)
+    // These change nothing in the results, or differ between the shards of one run.
+    if (key == OPTION_OUTPUT || key == OPTION_OVERWRITE || key == OPTION_JOBS ||
+        key == OPTION_SHARD || key == OPTION_KEEP || key == OPTION_BRIEF)
         return;
-    bool is_path = key == OPTION_TRACE || key == OPTION_WORKLOAD || key == OPTION_STRATEGY ||
-                   key == OPTION_INCLUDE || key == OPTION_LIBRARY;
-    const char *publishable = is_path ? publishable_path(text) : text;
+    const bool is_path = key == OPTION_TRACE || key == OPTION_WORKLOAD || key == OPTION_STRATEGY ||
+                         key == OPTION_INCLUDE || key == OPTION_LIBRARY_DIR;
+    AUTO_FREE char *definition = key == OPTION_DEFINE ? without_absolute_paths(text) : NULL;
+    const char *publishable = is_path ? publishable_path(text) : definition ? definition : text;
     append_option(&options->recorded, key, publishable);
-    if (is_path || key == OPTION_DEFINE) {
+    if (is_path || definition || key == OPTION_LIBRARY || key == OPTION_TRACE_UNIT) {
         append_option(&options->inputs.as_typed, key, text);
         append_option(&options->inputs.publishable, key, publishable);
     }
+    if (is_path)
+        words_add(&options->inputs.places, text);
 }
 
 static error_t parse_one(int key, char *text, struct argp_state *state)
@@ -249,7 +304,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state)
             argp_error(state, "unexpected argument '%s'", text);
         words_add(&parse->options.operands, text);
         parse->options.unquoted_operands += !state->quoted;
-        text_append_word(&parse->options.recorded, text);
+        text_append_word(&parse->options.recorded, *text == '/' ? publishable_path(text) : text);
         return 0;
     }
     if (!option_with_key(key))
@@ -270,7 +325,8 @@ struct options parse_options(const struct command *command, int argc, char **arg
         accepted[i] = *option_with_key(command->options[i]);
 
     struct parse parse = {command,
-                          {.backend = "auto",
+                          {.command = command->name,
+                           .backend = "auto",
                            .seed = 1,
                            .front_end = FRONT_END_AUTO,
                            .threshold_percent = USUAL_THRESHOLD,
@@ -288,4 +344,21 @@ struct options parse_options(const struct command *command, int argc, char **arg
     if (argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &parse) != 0)
         exit(EXIT_BAD_INPUT);
     return parse.options;
+}
+
+char *options_fingerprint(const struct options *options)
+{
+    char *text =
+        text_format(GPUSYNC_VERSION " %s %" PRId64 " %" PRId64 " %" PRId64 " %g %d %" PRId64
+                                    " %" PRId64 " %d %s %s %d %s",
+                    options->command, options->seed, options->repetitions, options->schedules,
+                    options->duration_seconds, options->controls, options->resident,
+                    options->devices, options->strict, options->tool ? options->tool : "",
+                    options->standard ? options->standard : "", options->is_relocatable,
+                    options->inputs.publishable ? options->inputs.publishable : "");
+    for (size_t i = 0; options->shard.count && i < options->inputs.places.count; i++) {
+        AUTO_FREE char *digest = digest_of_file(options->inputs.places.items[i]);
+        text_append(&text, " ", "%s", digest ? digest : "");
+    }
+    return text;
 }

@@ -6,12 +6,20 @@
 #include "plan/selection.h"
 #include "supervisor/sweep.h"
 
+enum { MOST_LISTED_DEVICES = 64 };
+
 struct options {
+    const char *command;
     struct words operands;
     size_t unquoted_operands; // how many came before --
     struct words axes;
     const char *backend;
-    int64_t device;
+    int64_t device; // the first of the list
+    int64_t device_list[MOST_LISTED_DEVICES];
+    size_t device_count;
+    bool uses_every_device;
+    int64_t jobs; // 0 if not given
+    struct shard shard;
     const char *output;
     bool overwrite;
     double timeout_seconds; // 0 if not given
@@ -31,9 +39,11 @@ struct options {
     const char *workload;
     struct words strategies;
     const char *trace;
+    const char *trace_unit; // NULL if not given
     const char *tool;
     int64_t threshold_percent;
     bool json;
+    bool brief;
     const char *format;
     char *recorded; // the command, fit to publish
     struct user_inputs inputs;
@@ -42,6 +52,7 @@ struct options {
 enum option_key {
     OPTION_AXIS = 'a',
     OPTION_OUTPUT = 'o',
+    OPTION_JOBS = 'j',
     OPTION_DEFINE = 'D',
     OPTION_INCLUDE = 'I',
     OPTION_LIBRARY = 'l',
@@ -69,6 +80,9 @@ enum option_key {
     OPTION_STANDARD,
     OPTION_RDC,
     OPTION_KEEP,
+    OPTION_TRACE_UNIT,
+    OPTION_SHARD,
+    OPTION_BRIEF,
 };
 
 // By enum front_end_kind, and then NULL.
@@ -89,3 +103,5 @@ struct command {
 
 // Exits for --help, and with EXIT_BAD_INPUT for an option that it cannot take.
 struct options parse_options(const struct command *command, int argc, char **argv);
+// What decides a command's results, the contents of its files included. The caller frees it.
+char *options_fingerprint(const struct options *options);

@@ -6,6 +6,7 @@
 #include "report/html.h"
 #include "report/terminal.h"
 #include "results/results_file.h"
+#include "results/several_gpus.h"
 
 #include <libgen.h>
 #include <string.h>
@@ -18,7 +19,8 @@ static enum exit_code export_runs(const json_t *runs, const struct options *opti
         void (*write)(const json_t *runs, FILE *out);
     } formats[] = {{"markdown", "report.md", export_markdown},
                    {"csv", "report.csv", export_csv},
-                   {"gbench", "gbench.json", export_gbench}};
+                   {"gbench", "gbench.json", export_gbench},
+                   {"junit", "junit.xml", export_junit}};
     const struct format *format = formats;
     while (strcmp(format->name, options->format) != 0)
         format++;
@@ -42,8 +44,11 @@ static enum exit_code report(const struct options *options)
     }
     json_auto_t *runs = json_array();
     for (size_t i = 0; i < options->operands.count; i++) {
-        if (json_array_append_new(runs, results_load(options->operands.items[i])) != 0)
+        json_auto_t *results = results_load(options->operands.items[i]);
+        if (!results)
             return EXIT_BAD_INPUT;
+        json_auto_t *of_each_gpu = results_by_gpu(results);
+        json_array_extend(runs, of_each_gpu);
     }
     if (strcmp(options->format, "html") != 0)
         return export_runs(runs, options);
@@ -52,16 +57,13 @@ static enum exit_code report(const struct options *options)
     if (!make_writable_folder(folder))
         return EXIT_BAD_INPUT;
 
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        fputs(i ? "\n" : "", stdout);
-        terminal_report(json_array_get(runs, i), stdout);
-    }
-    terminal_side_by_side(runs, stdout);
-    if (!gnuplot_is_installed()) {
+    terminal_report(runs, options->brief, stdout);
+    const bool with_plots = results_have_times(runs);
+    if (with_plots && !gnuplot_is_installed()) {
         complain("the plots need gnuplot: apt install gnuplot-nox, or conda install gnuplot");
         return EXIT_NO_ANSWER;
     }
-    if (!html_report(runs, folder, true))
+    if (!html_report(runs, folder, with_plots))
         return EXIT_NO_ANSWER;
     fprintf(stderr, "\nReport: %s/" REPORT_NAME "\n", folder);
     return EXIT_ALL_WELL;
@@ -78,6 +80,6 @@ const struct command report_command = {
                "  gpusync report sizes\n"
                "  gpusync report before after -o page\n"
                "  gpusync report sizes --format csv",
-    .options = (const int[]){OPTION_OUTPUT, OPTION_FORMAT, 0},
+    .options = (const int[]){OPTION_OUTPUT, OPTION_FORMAT, OPTION_BRIEF, 0},
     .run = report,
 };

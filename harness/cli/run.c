@@ -1,50 +1,22 @@
-#include "base/base.h"
-#include "base/process.h"
 #include "cli/campaign.h"
 #include "cli/commands.h"
-#include "report/gnuplot.h"
-#include "report/html.h"
-#include "report/terminal.h"
-#include "results/results_file.h"
 #include "supervisor/rounds.h"
 #include "supervisor/stress.h"
 
 enum { SCHEDULES_IN_PLACE_OF_TIMES = 20, TIMEOUT_SECONDS = 15 };
 
-static void write_report(const char *folder)
+static void run_cases(struct sweep *sweep)
 {
-    json_auto_t *runs = json_pack("[o*]", results_load(folder));
-    bool with_plots = !interrupted() && gnuplot_is_installed();
-    fprintf(stderr, "\nResults: %s/" RESULTS_NAME "\n", folder);
-    if (html_report(runs, folder, with_plots))
-        fprintf(stderr, "Report:  %s/" REPORT_NAME "\n", folder);
-    if (!with_plots) {
-        AUTO_FREE char *command = text_format("gpusync report");
-        text_append_word(&command, folder);
-        fprintf(stderr,
-                "The report has no plots. To draw them on any machine that has gnuplot: %s\n",
-                command);
-    }
+    if (sweep->timed)
+        sweep_measure(sweep);
+    else
+        sweep_stress(sweep, SCHEDULES_IN_PLACE_OF_TIMES, 0);
 }
 
 static enum exit_code run(const struct options *options)
 {
-    AUTO_FREE char *folder = campaign_folder(options);
-    AUTO_FREE struct campaign *campaign = allocate(1, sizeof *campaign);
-    enum exit_code refusal = campaign_plan(campaign, options, (struct purpose){TIMEOUT_SECONDS});
-    if (refusal == EXIT_ALL_WELL)
-        refusal = campaign_begin(campaign, options, folder);
-    if (refusal != EXIT_ALL_WELL)
-        return refusal;
-    if (campaign->backend.simulated)
-        sweep_stress(&campaign->sweep, SCHEDULES_IN_PLACE_OF_TIMES, 0);
-    else
-        sweep_measure(&campaign->sweep);
-    json_auto_t *results = sweep_end(&campaign->sweep);
-    terminal_report(results, stdout);
-    if (!campaign->sweep.save_failed)
-        write_report(folder);
-    return campaign_exit_code(campaign);
+    return campaign(options,
+                    (struct purpose){TIMEOUT_SECONDS, .times = true, .run_cases = run_cases});
 }
 
 const struct command run_command = {
@@ -63,8 +35,9 @@ const struct command run_command = {
         "  gpusync run stream --workload mine.cu -I include -DGAIN=2\n"
         "  gpusync run barrier --strategy my_barrier.cu\n"
         "  gpusync run stream -a 'events[pow2]=[0:20:4]' -o sizes",
-    .options = (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TRACE, OPTION_OUTPUT,
-                             OPTION_OVERWRITE, OPTION_REPETITIONS, OPTION_SEED, OPTION_TIMEOUT,
-                             OPTION_BACKEND, OPTION_DEVICE, 0},
+    .options = (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TRACE, OPTION_TRACE_UNIT,
+                             OPTION_OUTPUT, OPTION_OVERWRITE, OPTION_REPETITIONS, OPTION_SEED,
+                             OPTION_TIMEOUT, OPTION_SCHEDULES, OPTION_DURATION, OPTION_BRIEF,
+                             OPTION_JOBS, OPTION_SHARD, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = run,
 };

@@ -4,10 +4,10 @@
 #include "base/files.h"
 #include "base/members.h"
 #include "compile/compiler.h"
+#include "compile/rival_headers.h"
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -16,26 +16,16 @@
 
 #define MANIFEST "inputs.json"
 
-// FNV-1a.
-static char *digest_of(FILE *bytes)
+static char *digest_of_input(const struct cache_entry *entry, const char *path)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (int byte = 0; (byte = getc_unlocked(bytes)) != EOF;)
-        hash = (hash ^ (uint64_t)byte) * 0x100000001b3U;
-    fclose(bytes);
-    return text_format("%016" PRIx64, hash);
-}
-
-static char *digest_of_file(const struct cache_entry *entry, const char *path)
-{
-    int descriptor = openat(entry->lock, path, O_RDONLY | O_CLOEXEC);
-    return descriptor < 0 ? NULL : digest_of(fdopen(descriptor, "rb"));
+    AUTO_FREE char *whole = text_format("%s/%s", *path == '/' ? "" : entry->folder, path);
+    return digest_of_file(whole);
 }
 
 static char *folder_for(const char *recipe)
 {
     const char *chosen = getenv("XDG_CACHE_HOME");
-    AUTO_FREE char *name = digest_of(fmemopen((char *)recipe, strlen(recipe), "r"));
+    AUTO_FREE char *name = digest_of(recipe, strlen(recipe));
     if (chosen && *chosen == '/')
         return text_format("%s/gpusync/%s", chosen, name);
     return getenv("HOME") ? text_format("%s/.cache/gpusync/%s", getenv("HOME"), name) : NULL;
@@ -60,12 +50,14 @@ bool cache_open(struct cache_entry *entry, const char *recipe, const char *other
 bool cache_is_fresh(const struct cache_entry *entry)
 {
     AUTO_FREE char *path = text_format("%s/" MANIFEST, entry->folder);
-    json_auto_t *inputs = json_load_file(path, 0, NULL);
-    bool fresh = inputs;
+    json_auto_t *manifest = json_load_file(path, 0, NULL);
+    json_t *inputs = json_object_get(manifest, "read");
+    json_auto_t *rivals = rival_headers(inputs, entry->header_folders, entry->lock);
+    bool fresh = inputs && json_equal(rivals, json_object_get(manifest, "rivals"));
     const char *input = NULL;
     json_t *before = NULL;
     json_object_foreach (inputs, input, before) {
-        AUTO_FREE char *now = fresh ? digest_of_file(entry, input) : NULL;
+        AUTO_FREE char *now = fresh ? digest_of_input(entry, input) : NULL;
         fresh = now && strcmp(now, member_text_or(inputs, input, "")) == 0;
     }
     if (!fresh)
@@ -89,20 +81,25 @@ static char *next_name(char **rule)
 }
 
 // False for a file that was saved while the compiler ran, which may have read it either way.
-static bool note_input(const struct cache_entry *entry, json_t *inputs, const char *path)
+static bool is_settled(const struct cache_entry *entry, const char *path)
 {
     struct stat status;
-    AUTO_FREE char *digest = digest_of_file(entry, path);
-    if (!digest || fstatat(entry->lock, path, &status, 0) != 0)
+    if (fstatat(entry->lock, path, &status, 0) != 0)
         return false;
     double seconds_since = (double)(status.st_mtim.tv_sec - entry->opened.tv_sec) +
                            (double)(status.st_mtim.tv_nsec - entry->opened.tv_nsec) * 1e-9;
+    if (seconds_since <= 0 || status.st_mtim.tv_sec > time(NULL))
+        return true;
     AUTO_FREE char *whole = text_format("%s/%s", *path == '/' ? "" : entry->folder, path);
     AUTO_FREE char *real = realpath(whole, NULL);
     AUTO_FREE char *folder = realpath(entry->folder, NULL);
-    bool is_generated = real && folder && strncmp(real, folder, strlen(folder)) == 0;
-    bool saved_meanwhile = seconds_since > 0 && status.st_mtim.tv_sec <= time(NULL);
-    return (is_generated || !saved_meanwhile) &&
+    return real && folder && strncmp(real, folder, strlen(folder)) == 0; // we made it
+}
+
+static bool note_input(const struct cache_entry *entry, json_t *inputs, const char *path)
+{
+    AUTO_FREE char *digest = digest_of_input(entry, path);
+    return digest && is_settled(entry, path) &&
            json_object_set_new(inputs, path, json_string(digest)) == 0;
 }
 
@@ -118,7 +115,13 @@ void cache_remember(const struct cache_entry *entry, const char *rule_name, cons
         known = note_input(entry, inputs, name);
     for (; known && *more; more++)
         known = note_input(entry, inputs, *more);
-    AUTO_FREE char *text = json_dumps(inputs, JSON_INDENT(1));
+    json_auto_t *rivals = rival_headers(inputs, entry->header_folders, entry->lock);
+    const char *rival = NULL;
+    json_t *unused = NULL;
+    json_object_foreach (rivals, rival, unused)
+        known &= is_settled(entry, rival);
+    json_auto_t *manifest = json_pack("{s:O, s:O}", "read", inputs, "rivals", rivals);
+    AUTO_FREE char *text = json_dumps(manifest, JSON_INDENT(1));
     if (known)
         write_text_file(entry->folder, MANIFEST, text);
 }
@@ -127,4 +130,5 @@ void cache_close(struct cache_entry *entry)
 {
     close(entry->lock);
     free(entry->folder);
+    words_free(entry->header_folders);
 }

@@ -1,13 +1,16 @@
-// Keeps what was built until anything that went into it changes.
+// Keeps what was built until anything that went into it changes, or a new header could take the
+// place of one that did.
 #pragma once
 
-#include <stdbool.h>
+#include "base/base.h"
+
 #include <time.h>
 
 struct cache_entry {
     char *folder;
     int lock;
     struct timespec opened;
+    struct words header_folders; // that the compiler searches, beside those of CPATH; its own
 };
 
 // Finds or makes the folder for this recipe, under XDG_CACHE_HOME, and waits until no other gpusync

@@ -1,12 +1,12 @@
 #include "compile/for_simulator.h"
 
 #include "base/files.h"
+#include "base/process.h"
 #include "compile/link.h"
 #include "compile/ptx_front_end.h"
 #include "compile/source_front_end.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -81,9 +81,7 @@ static void *compile_some(void *context)
 
 static enum build_outcome compile_all(struct units *units)
 {
-    cpu_set_t cores;
-    sched_getaffinity(0, sizeof cores, &cores);
-    const size_t wanted = MIN(units->count, (size_t)MIN(CPU_COUNT(&cores), MOST_AT_ONCE));
+    const size_t wanted = MIN(units->count, MIN(usable_cores(), MOST_AT_ONCE));
     pthread_t others[MOST_AT_ONCE];
     size_t started = 0;
     units->taken = 0;

@@ -71,7 +71,7 @@ enum build_outcome link_with_simulator(const struct simulator_build *build, stru
     linker.is_quiet = true;
     enum build_outcome outcome = compiler_run(&linker, arguments, inputs);
     linker.is_quiet = false;
-    if (outcome != BUILT) {
+    if (outcome == BUILD_REJECTED || !linker.log) {
         words_add_all(&inputs, (const char *[]){"-fno-omit-frame-pointer", "-x", "c", stubs, NULL});
         outcome = write_stubs(build->folder, linker.log ? linker.log : "")
                       ? compiler_run(&linker, arguments, inputs)

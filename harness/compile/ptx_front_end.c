@@ -129,7 +129,7 @@ static enum build_outcome run_nvcc(const struct unit *unit, const char *folder)
         compiler_run(&nvcc,
                      (const char *[]){"-arch=compute_90a", "-code=compute_90a", "-lineinfo",
                                       "-Xfatbin=-compress=false", "--extended-lambda",
-                                      "--expt-relaxed-constexpr", "-Xcompiler=@host.flags", "-MMD",
+                                      "--expt-relaxed-constexpr", "-Xcompiler=@host.flags", "-MD",
                                       "-MF", "program.d", "-o", "unit.o", NULL},
                      (struct words){more, COUNT_OF(more) - (unit->language == LANGUAGE_C)});
     AUTO_FREE char *log = nvcc.log;
@@ -177,6 +177,10 @@ static enum build_outcome compile_through_cache(struct unit *unit, const char *t
     AUTO_FREE char *hooks = hooks_path(unit);
     struct cache_entry entry = {.lock = -1};
     cache_open(&entry, recipe, unit->folder);
+    const struct words given = unit->build->flags;
+    for (size_t i = 0; i < given.count; i++)
+        if (given.items[i][1] == 'I')
+            words_add(&entry.header_folders, absolute(unit, given.items[i] + 2));
     enum build_outcome outcome = BUILT;
     if (!cache_is_fresh(&entry)) {
         outcome = run_nvcc(unit, entry.folder);

@@ -70,7 +70,7 @@ static enum build_outcome preprocess(struct compiler *compiler, const struct uni
     const char *const *dialect = dialects[unit->language];
     return run_preprocessor(compiler,
                             (const char *[]){dialect[1], "-w", "-E", "-U_FORTIFY_SOURCE",
-                                             "-DSIM_REWRITTEN", "-MMD", "-MT", "program", "-MF",
+                                             "-DSIM_REWRITTEN", "-MD", "-MT", "program", "-MF",
                                              rule, "-x", dialect[0], input, "-o", output, NULL},
                             flags);
 }

@@ -112,7 +112,7 @@ static enum build_outcome build_for_gpu(const struct worker_recipe *recipe, cons
     const char *separately = recipe->launches_from_device ? "-rdc=true" : "-rdc=false";
     enum build_outcome outcome =
         compiler_run(&compiler,
-                     (const char *[]){target, separately, "-std=c++20", "-O3", "-lineinfo", "-MMD",
+                     (const char *[]){target, separately, "-std=c++20", "-O3", "-lineinfo", "-MD",
                                       "-MF", "program.d", "-c", UNIT, NULL},
                      flags);
     if (outcome == BUILT)

@@ -61,3 +61,11 @@ bool select_strategies(const struct catalog *catalog, struct words selectors,
             selection->strategies[selection->count++] = &catalog->strategies[i];
     return true;
 }
+
+char *selector_for(const struct strategy_entry *strategy)
+{
+    char *selector = NULL;
+    for (const char *at = strategy->path; *at; at++)
+        text_append(&selector, "", strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+    return selector;
+}

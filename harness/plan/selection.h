@@ -18,3 +18,5 @@ struct selection {
 // No selector selects every scenario. One that matches nothing is an error.
 bool select_strategies(const struct catalog *catalog, struct words selectors,
                        enum controls controls, struct selection *selection);
+// One that selects this strategy by its name. The caller frees it.
+char *selector_for(const struct strategy_entry *strategy);

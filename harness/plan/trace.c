@@ -3,57 +3,55 @@
 #include "base/base.h"
 #include "base/files.h"
 #include "base/process.h"
+#include "plan/trace_heading.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_TRACE_BYTES = 64 << 20, MOST_DAYS = 30, MOST_HEADINGS = 8, MOST_FIELDS = 32 };
+enum { MOST_TRACE_BYTES = 64 << 20, MOST_DAYS = 30, MOST_HEADINGS = 8, MOST_COMMENTS_READ = 200 };
+// Where no unit is stated, times like these are not in microseconds.
+static const double least_likely_gap_ns = 100;
+static const long double most_likely_time = 1e17L;
 
-struct fields {
-    const char *items[MOST_FIELDS];
-    size_t count; // up to the last that is not empty
-};
-
-// Where a heading says that the numbers stand. An absent column is MOST_FIELDS.
-struct layout {
-    size_t count;
-    size_t time;
-    size_t size;
+struct text_line {
+    const char *text; // NULL for none
+    size_t number;
 };
 
 struct reader {
     const char *path;
     size_t line;
     uint64_t most_bytes;
+    const struct trace_unit *given_unit; // by the option, or NULL
+
+    // Of the lines above the first arrival: the last of each kind, and one that speaks of a unit.
     size_t headings;
-    struct layout named;  // by the last heading
-    long double first_us; // a double would lose the nanoseconds of a Unix time
+    struct text_line heading, comment, mention;
+
+    struct heading columns;
+    bool has_heading;
+    bool is_unit_assumed;
+    char decimal_mark;      // once one has been seen
+    long double first_time; // a double would lose the nanoseconds of a Unix time
     struct arrival *arrivals;
     size_t count;
 };
 
-static bool refuse(const struct reader *reader, const char *field, const char *cause)
+static bool refuse_line(const struct reader *reader, struct text_line line, const char *cause)
 {
-    AUTO_FREE char *shown = text_format("%.40s", field);
-    text_flatten(shown);
-    return complain("%s, line %zu: '%s' %s", reader->path, reader->line, shown, cause);
+    return complain("%s, line %zu: '%.60s' %s", reader->path, line.number, line.text, cause);
 }
 
-static bool matches(const char *text, const char *expression)
+static bool refuse(const struct reader *reader, const char *field, const char *cause)
 {
-    regex_t pattern;
-    regcomp(&pattern, expression, REG_EXTENDED | REG_ICASE | REG_NOSUB);
-    bool found = regexec(&pattern, text, 0, NULL, 0) == 0;
-    regfree(&pattern);
-    return found;
+    return refuse_line(reader, (struct text_line){field, reader->line}, cause);
 }
 
 // Beside a semicolon or a tab, or in quotes, a comma belongs to a number.
@@ -74,7 +72,7 @@ static char separator_of(const char *line)
 static struct fields split(char *line)
 {
     char separator = separator_of(line);
-    struct fields fields = {0};
+    struct fields fields = {.separator = separator};
     size_t index = 0;
     for (bool more = true; more && index < MOST_FIELDS;) {
         char *end = line;
@@ -96,69 +94,90 @@ static struct fields split(char *line)
 static bool is_heading(const struct reader *reader, struct fields fields)
 {
     if (reader->count ||
-        matches(fields.items[0], "^[-+.]*[0-9]|^[-+]?(nan|inf|infinity|n/?a|null|#.*)$"))
+        text_matches(fields.items[0],
+                     "^[-+.]*[0-9]|^[-+]?([Nn][Aa][Nn]|[Ii]nf(inity)?|N/?A|n/a|null|NULL|#.+)$"))
         return false;
     for (size_t i = 1; i < fields.count; i++)
-        if (matches(fields.items[i], "^[0-9]+([.,][0-9]+)?$"))
+        if (text_matches(fields.items[i], "^[0-9]+([.,][0-9]+)?$"))
             return false;
     return true;
 }
 
-static size_t find_field(struct fields fields, const char *expression)
+static struct heading heading_in(struct text_line line, size_t data_columns)
 {
-    for (size_t i = 0; i < fields.count; i++)
-        if (matches(fields.items[i], expression))
-            return i;
-    return MOST_FIELDS;
+    AUTO_FREE char *pieces = text_format("%s", line.text ? line.text : "");
+    return heading_read(split(pieces), data_columns);
 }
 
-static bool read_heading(struct reader *reader, const char *line, struct fields fields)
+static bool choose_unit(struct reader *reader)
 {
-    if (++reader->headings > MOST_HEADINGS)
-        return refuse(reader, line, "is not an arrival: a time, and optionally a size");
-    if (matches(line,
-                "(^|[[( _,;\t])([mn]s(ec)?|(milli|nano)?sec(ond)?s?)($|[^a-z])|[[(_]s($|[^a-z])"))
-        return refuse(reader, line, "names another unit; times must be in microseconds");
-    size_t size = find_field(fields, "size|byte|^len");
-    if (size < MOST_FIELDS)
-        fields.items[size] = "";
-    reader->named = (struct layout){
-        fields.count, find_field(fields, "time|arriv|^ts?$|(^|[^a-z])us($|[^a-z])"), size};
-    return true;
+    const struct trace_unit *stated = reader->columns.time_unit;
+    if (stated && reader->given_unit && stated != reader->given_unit)
+        return refuse_line(reader, reader->heading, "states another unit than --trace-unit does");
+    reader->is_unit_assumed = !stated && !reader->given_unit;
+    reader->columns.time_unit = stated               ? stated
+                                : reader->given_unit ? reader->given_unit
+                                                     : time_unit_named("us");
+    return !reader->is_unit_assumed || !reader->mention.text ||
+           time_unit_mentioned(reader->mention.text) == reader->columns.time_unit ||
+           refuse_line(
+               reader, reader->mention,
+               "speaks of a unit, but no column's heading has one; say which with --trace-unit");
 }
 
-// A line of the heading's width follows its names. Any other is a time, and perhaps a size.
-static struct layout layout_for(const struct reader *reader, struct fields fields)
+// With no heading, a line is a time and perhaps a size.
+static bool choose_columns(struct reader *reader, struct fields first)
 {
-    struct layout named = reader->named;
-    bool is_plain = named.count <= 2 && named.time == 0;
-    bool fits = fields.count > named.time &&
-                (fields.count == named.count || (named.time > 0 && fields.count < named.count));
-    return fits && !is_plain ? named : (struct layout){2, 0, 1};
+    struct heading named = heading_in(reader->heading, first.count);
+    const struct heading commented = heading_in(reader->comment, first.count);
+    // NumPy writes its heading as a comment.
+    if (!named.names_columns && commented.count == first.count && commented.time != NO_COLUMN &&
+        !commented.fault &&
+        (commented.count == 1 || commented.size != NO_COLUMN || commented.time_unit)) {
+        named = commented;
+        reader->heading = reader->comment;
+    }
+    reader->has_heading = reader->heading.text && named.names_columns;
+    if (reader->has_heading && named.fault)
+        return refuse_line(reader, reader->heading, named.fault);
+    reader->columns = reader->has_heading ? named : (struct heading){2, 0, 1};
+    return choose_unit(reader);
 }
 
-static bool read_number(const struct reader *reader, const char *field, long double *number)
+static bool read_number(struct reader *reader, const char *field, long double *number)
 {
     AUTO_FREE char *digits = text_format("%s", field);
-    char *comma = strchr(digits, ',');
-    if (comma && comma - digits <= 3 && *digits != '0' && strlen(comma) == 4)
+    char *mark = strpbrk(digits, ",.");
+    if (mark && *mark == ',' && reader->decimal_mark != ',' && mark - digits <= 3 &&
+        *digits != '0' && strlen(mark) == 4)
         return refuse(reader, field, "could be thousands or a fraction; write it with no comma");
-    if (comma)
-        *comma = '.';
+    if (mark && reader->decimal_mark && *mark != reader->decimal_mark)
+        return refuse(
+            reader, field,
+            "has another decimal mark than the numbers before it; write no thousands separators");
+    if (mark) {
+        reader->decimal_mark = *mark;
+        *mark = '.';
+    }
     char *end = NULL;
     *number = strtold(digits, &end);
     return (*digits && !*end && !digits[strspn(digits, "0123456789.eE+-")] && isfinite(*number)) ||
-           refuse(reader, field,
-                  "is not a plain number; a line is microseconds, and optionally bytes");
+           refuse(reader, field, "is not a plain number; a line is a time, and optionally a size");
 }
 
-static bool read_size(const struct reader *reader, const char *field, uint64_t *bytes)
+static bool read_size(struct reader *reader, const char *field, uint64_t *bytes)
 {
     long double size = 0;
     if (!read_number(reader, field, &size))
         return false;
+    const long double scale = reader->columns.size_unit ? reader->columns.size_unit->scale : 1;
+    const char *point = strchr(field, '.');
+    if (scale <= 1 && point && point - field <= 3 && strlen(point) == 4)
+        return refuse(reader, field, "could be thousands or a fraction; write it with no point");
+    size = scale == 1 ? size : roundl(size * scale);
     // "1,050" is more likely one number than a time and a size.
-    if (*field == '0' || size < 1 || size > reader->most_bytes || size != floorl(size)) {
+    if ((*field == '0' && isdigit((unsigned char)field[1])) || size < 1 ||
+        size > reader->most_bytes || size != floorl(size)) {
         AUTO_FREE char *cause = text_format("is not a size from 1 to %" PRIu64
                                             " bytes; if it is part of the time, write that with "
                                             "no comma",
@@ -169,23 +188,38 @@ static bool read_size(const struct reader *reader, const char *field, uint64_t *
     return true;
 }
 
+// A spreadsheet shows a long number so, and saves what it shows.
+static bool has_lost_digits(const char *field)
+{
+    const char *exponent = strstr(field, "E+");
+    return exponent && strtol(exponent + 2, NULL, 10) >= 11 && exponent - field <= 7;
+}
+
 static bool read_arrival(struct reader *reader, struct fields fields)
 {
-    struct arrival *arrival = &reader->arrivals[reader->count];
-    struct layout layout = layout_for(reader, fields);
-    const char *time = fields.items[layout.time];
-    long double us = 0;
-    if (fields.count > layout.count)
-        return refuse(reader, fields.items[fields.count - 1],
-                      "is one column too many; a line is a time, and optionally a size, unless a "
-                      "heading names them");
-    if (!read_number(reader, time, &us) ||
-        (layout.size < fields.count && *fields.items[layout.size] &&
-         !read_size(reader, fields.items[layout.size], &arrival->bytes)))
+    if (reader->count == 0 && !choose_columns(reader, fields))
         return false;
+    struct arrival *arrival = &reader->arrivals[reader->count];
+    const struct heading *columns = &reader->columns;
+    const char *time = columns->time < fields.count ? fields.items[columns->time] : "";
+    long double moment = 0;
+    if (fields.count > columns->count)
+        return refuse(reader, fields.items[fields.count - 1],
+                      reader->has_heading ? "is one column too many for the heading; name each "
+                                            "column, and write a decimal comma as a point"
+                                          : "is one column too many; a line is a time, and "
+                                            "optionally a size, unless a heading names them");
+    if (!read_number(reader, time, &moment) ||
+        (columns->size < fields.count && *fields.items[columns->size] &&
+         !read_size(reader, fields.items[columns->size], &arrival->bytes)))
+        return false;
+    if (has_lost_digits(time))
+        return refuse(reader, time,
+                      "has lost its last digits in a spreadsheet; format that column as a number, "
+                      "and save it again");
     if (reader->count++ == 0)
-        reader->first_us = us;
-    long double ns = roundl((us - reader->first_us) * 1000);
+        reader->first_time = moment;
+    long double ns = roundl((moment - reader->first_time) * columns->time_unit->scale);
     if (reader->count > 1 && ns < arrival[-1].ns)
         return refuse(reader, time, "is earlier than the time before it; times must not fall");
     if (ns > MOST_DAYS * 86400e9L)
@@ -194,7 +228,7 @@ static bool read_arrival(struct reader *reader, struct fields fields)
     return true;
 }
 
-// Such a cell is no comment. Any line may ask, which is too often for `matches`.
+// Such a cell is no comment. Any line may ask, which is too often for a regular expression.
 static bool is_spreadsheet_error(const char *text)
 {
     static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
@@ -204,28 +238,87 @@ static bool is_spreadsheet_error(const char *text)
     return false;
 }
 
-static bool read_line(struct reader *reader, char *line)
+// Outside quotes, and not within a word, as in a URL.
+static char *comment_in(char *line)
 {
-    char *hash = strchr(line, '#');
-    if (hash && !is_spreadsheet_error(hash))
-        *hash = '\0';
-    char *slashes = strstr(line, "//");
-    if (slashes)
-        *slashes = '\0';
-    line = text_trim(line, " \t");
-    AUTO_FREE char *pieces = text_format("%s", line);
-    struct fields fields = split(pieces);
-    return fields.count == 0 || (is_heading(reader, fields) ? read_heading(reader, line, fields)
-                                                            : read_arrival(reader, fields));
+    bool quoted = false;
+    for (char *at = line; *at; at++) {
+        quoted ^= *at == '"';
+        const bool follows_a_word = at > line && (isalpha((unsigned char)at[-1]) || at[-1] == ':');
+        const bool is_a_name = at[1] && strchr(",;", at[1]); // as in "Packet #,Time"
+        if (!quoted && !follows_a_word &&
+            ((*at == '#' && !is_a_name && !is_spreadsheet_error(at)) || strncmp(at, "//", 2) == 0))
+            return at;
+    }
+    return NULL;
 }
 
-bool trace_read(const char *path, uint64_t most_bytes, struct trace *trace)
+static void note_words(struct reader *reader, struct text_line *kind, const char *text)
+{
+    *kind = (struct text_line){text, reader->line};
+    if (time_unit_mentioned(text))
+        reader->mention = *kind;
+}
+
+static bool read_line(struct reader *reader, char *line)
+{
+    char *comment = comment_in(line);
+    if (comment) {
+        *comment = '\0';
+        if (!reader->count && reader->line <= MOST_COMMENTS_READ && !line[strspn(line, " \t")])
+            note_words(reader, &reader->comment, text_trim(comment + 1, "#/ \t"));
+    }
+    line = text_trim(line, " ");
+    AUTO_FREE char *pieces = text_format("%s", line);
+    const struct fields fields = split(pieces);
+    if (fields.count == 0 || strncmp(line, "sep=", strlen("sep=")) == 0)
+        return true;
+    if (!is_heading(reader, fields))
+        return read_arrival(reader, fields);
+    note_words(reader, &reader->heading, line);
+    return ++reader->headings <= MOST_HEADINGS ||
+           refuse(reader, line, "is not an arrival: a time, and optionally a size");
+}
+
+static bool is_likely(const struct reader *reader)
+{
+    const double span_ns = (double)reader->arrivals[reader->count - 1].ns;
+    const bool is_too_dense = span_ns < least_likely_gap_ns * (double)(reader->count - 1) &&
+                              (span_ns > 0 || reader->decimal_mark);
+    return !reader->is_unit_assumed || !(is_too_dense || reader->first_time > most_likely_time) ||
+           complain("%s states no unit, and its times are unlikely to be microseconds; say which "
+                    "they are with --trace-unit",
+                    reader->path);
+}
+
+// So that a misreading shows.
+static void describe(const struct reader *reader)
+{
+    size_t sized = 0;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < reader->count; i++) {
+        sized += reader->arrivals[i].bytes != 0;
+        bytes += reader->arrivals[i].bytes;
+    }
+    const struct heading *columns = &reader->columns;
+    fprintf(stderr,
+            "Trace: %zu arrivals in %.12g us; %zu have sizes, of %" PRIu64 " bytes in all\n",
+            reader->count, (double)reader->arrivals[reader->count - 1].ns * 1e-3, sized, bytes);
+    fprintf(stderr, "       Times are read in %s%s", columns->time_unit->name,
+            reader->is_unit_assumed ? ", since no unit is stated (see --trace-unit)" : "");
+    if (sized)
+        fprintf(stderr, "; sizes in %s", columns->size_unit ? columns->size_unit->name : "bytes");
+    fputc('\n', stderr);
+}
+
+bool trace_read(const char *path, uint64_t most_bytes, const char *unit, struct trace *trace)
 {
     AUTO_FREE char *text = read_text(path, MOST_TRACE_BYTES);
     if (!text)
         return false;
     struct reader reader = {.path = path,
                             .most_bytes = most_bytes,
+                            .given_unit = unit ? time_unit_named(unit) : NULL,
                             .arrivals = allocate(strlen(text) / 2 + 1, sizeof(struct arrival))};
     bool readable = true;
     for (char *line = text, *next = NULL; *line && readable; line = next) {
@@ -236,20 +329,11 @@ bool trace_read(const char *path, uint64_t most_bytes, struct trace *trace)
         readable = read_line(&reader, line);
     }
     *trace = (struct trace){reader.arrivals, reader.count};
-    return readable && (reader.count || complain("%s has no arrivals", path));
-}
-
-void trace_describe(struct trace trace)
-{
-    size_t sized = 0;
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < trace.count; i++) {
-        sized += trace.arrivals[i].bytes != 0;
-        bytes += trace.arrivals[i].bytes;
-    }
-    fprintf(stderr,
-            "Trace: %zu arrivals in %.12g us; %zu have sizes, of %" PRIu64 " bytes in all\n",
-            trace.count, (double)trace.arrivals[trace.count - 1].ns * 1e-3, sized, bytes);
+    readable =
+        readable && (reader.count || complain("%s has no arrivals", path)) && is_likely(&reader);
+    if (readable)
+        describe(&reader);
+    return readable;
 }
 
 int trace_share(struct trace trace)

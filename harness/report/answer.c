@@ -1,9 +1,10 @@
 #include "report/answer.h"
 
 #include "base/members.h"
-#include "base/names.h"
+#include "report/units.h"
 #include "report/winners.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,24 +80,31 @@ static char *describe_place(const struct inquiry *inquiry, const struct stretch 
     const json_t *from =
         inquiry->along ? json_object_get(stretch->first->axes, inquiry->along) : NULL;
     if (from) {
-        AUTO_FREE char *first = axis_value_text(from);
-        AUTO_FREE char *last =
-            axis_value_text(json_object_get(stretch->last->axes, inquiry->along));
-        text_append(&place, *place ? " " : "", "%s=%s", inquiry->along, first);
+        AUTO_FREE char *first = section_axis_text(inquiry->section, inquiry->along, from);
+        AUTO_FREE char *last = section_axis_text(
+            inquiry->section, inquiry->along, json_object_get(stretch->last->axes, inquiry->along));
+        text_append(&place, *place ? " " : "", "%s=%s",
+                    section_axis_name(inquiry->section, inquiry->along), first);
         if (stretch->last != stretch->first)
             text_append(&place, " to ", "%s", last);
     }
     return place;
 }
 
-static void append_figure(char **text, const struct row *row, enum question question)
+static double time_of(const struct row *row, enum question question)
+{
+    return question == LOWEST_LATENCY ? row->latency.median : row->time.median;
+}
+
+static void append_figure(char **text, const struct row *row, enum question question,
+                          struct time_unit unit)
 {
     const json_t *deadline = json_object_get(row->result, "deadline");
-    double us = question == LOWEST_LATENCY ? row->latency.median : row->time.median;
+    const double time = time_of(row, question) * unit.in_a_microsecond;
     if (question == FEWEST_MISSES)
         text_append(text, " to ", "%lld", member_integer(deadline, "misses"));
     else
-        text_append(text, " to ", "%.*f", decimals_for(us), us);
+        text_append(text, " to ", "%.*f", decimals_for(time), time);
 }
 
 // At both ends of the stretch.
@@ -104,17 +112,19 @@ static char *describe_figure(const struct section *section, const struct row *fi
                              const struct row *last, enum question question)
 {
     char *text = NULL;
-    append_figure(&text, first, question);
+    const struct time_unit unit =
+        time_unit_for(fmin(time_of(first, question), time_of(last, question)));
+    append_figure(&text, first, question, unit);
     if (last != first)
-        append_figure(&text, last, question);
+        append_figure(&text, last, question, unit);
     const json_t *deadline = json_object_get(last->result, "deadline");
     if (question == FEWEST_MISSES)
         text_append(&text, " ", "of %lld over %lld us", member_integer(deadline, "count"),
                     member_integer(deadline, "us"));
     else if (question == LOWEST_LATENCY)
-        text_append(&text, " ", "us p50");
+        text_append(&text, " ", "%s p50", unit.name);
     else
-        text_append(&text, " ", "us/%s", section->datum);
+        text_append(&text, " ", "%s/%s", unit.name, section->datum);
     return text;
 }
 
@@ -225,5 +235,14 @@ struct table answer_table(struct sections sections)
         any_swept |= section_longest_sweep(&sections.items[i]) != NULL;
     for (size_t i = 0; i < sections.count; i++)
         answer_section(&table, &sections.items[i], any_swept);
+    table_explain(&table, "question",
+                  "What the strategy is best at. Guaranteed means that CUDA promises that it "
+                  "finishes; the baseline is the usual way.");
+    table_explain(&table, "where", "The values of the swept axes for which this holds.");
+    table_explain(&table, "take",
+                  "The strategy to use. Several are listed if they are within 10%% of the best and "
+                  "the noise cannot tell them apart.");
+    table_explain(&table, "figure", "What the first of them measured, at both ends of the range.");
+    table_explain(&table, "read", "Its source file, which explains the technique.");
     return table;
 }

@@ -9,3 +9,5 @@ void export_markdown(const json_t *runs, FILE *out);
 void export_csv(const json_t *runs, FILE *out);
 // Google Benchmark's JSON, with an entry for each case that was timed or has a finding.
 void export_gbench(const json_t *runs, FILE *out);
+// JUnit's XML, with a suite for each scenario and a test for each case.
+void export_junit(const json_t *runs, FILE *out);

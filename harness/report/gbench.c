@@ -3,8 +3,18 @@
 #include "base/names.h"
 #include "report/exports.h"
 #include "report/section.h"
+#include "results/several_gpus.h"
 
-static json_t *benchmark_for(const json_t *result, const char *prefix)
+// Tools match benchmarks by name, so none may come twice.
+static void make_unique(char **name, json_t *uses)
+{
+    const json_int_t use = member_integer(uses, *name) + 1;
+    json_object_set_new(uses, *name, json_integer(use));
+    if (use > 1)
+        text_append(name, "/", "copy:%lld", use);
+}
+
+static json_t *benchmark_for(const json_t *result, const char *prefix, json_t *uses)
 {
     struct row row = row_of(result, 0);
     if (!row_is_timed(&row) && !verdict_is_finding(row.verdict))
@@ -17,6 +27,9 @@ static json_t *benchmark_for(const json_t *result, const char *prefix)
         AUTO_FREE char *text = axis_value_text(value);
         text_append(&name, "/", "%s:%s", axis, text);
     }
+    if (member_text(result, "tool"))
+        text_append(&name, "/", "tool:%s", member_text(result, "tool"));
+    make_unique(&name, uses);
     // The format demands a cpu_time. Where the host's share is unknown, all of its spinning counts.
     json_t *benchmark = json_pack(
         "{s:s, s:s, s:s, s:I, s:f, s:f, s:s}", "name", name, "run_name", name, "run_type",
@@ -38,15 +51,16 @@ static json_t *benchmark_for(const json_t *result, const char *prefix)
 void export_gbench(const json_t *runs, FILE *out)
 {
     json_t *benchmarks = json_array();
+    json_auto_t *uses = json_object();
     for (size_t run = 0; run < json_array_size(runs); run++) {
         const json_t *results = json_array_get(runs, run);
-        const char *gpu = member_text_or(json_object_get(results, "environment"), "gpu", "unknown");
+        AUTO_FREE char *gpu = gpu_title(results);
         AUTO_FREE char *prefix =
             json_array_size(runs) > 1 ? text_format("%s/", gpu) : text_format("%s", "");
         size_t index = 0;
         json_t *result = NULL;
         json_array_foreach (json_object_get(results, "cases"), index, result)
-            json_array_append_new(benchmarks, benchmark_for(result, prefix));
+            json_array_append_new(benchmarks, benchmark_for(result, prefix, uses));
     }
     json_t *context = json_pack("{s:s}", "executable", "gpusync");
     json_object_update(context, json_object_get(json_array_get(runs, 0), "environment"));

@@ -1,9 +1,12 @@
+#include "report/advice.h"
 #include "report/answer.h"
 #include "report/exports.h"
 #include "report/missed_deadlines.h"
+#include "report/section_table.h"
 #include "report/side_by_side.h"
 #include "report/summary.h"
 #include "report/take_home.h"
+#include "report/twins.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -62,12 +65,21 @@ static void write_take_home(FILE *out, struct take_home code)
     }
 }
 
+static void write_advice(FILE *out, struct advice advice)
+{
+    if (advice.headline) {
+        write_text(out, "\n**", advice.headline, "** ");
+        write_text(out, "", advice.reasons, "\n");
+    }
+    advice_free(&advice);
+}
+
 static void write_section(FILE *out, const struct section *section)
 {
     AUTO_FREE char *conditions = summary_conditions(section);
     write_text(out, "\n## ", section->scenario, "\n\n");
     write_text(out, "Conditions: ", conditions, "\n");
-    write_table(out, "\n", summary_table(section));
+    write_table(out, "\n", section_table(section));
     write_paragraphs(out, summary_notes(section));
     for (size_t i = 0; i < section->count; i++) {
         AUTO_FREE char *finding = summary_finding(section, &section->rows[i]);
@@ -83,6 +95,8 @@ void export_markdown(const json_t *runs, FILE *out)
         write_text(out, run ? "\n# " : "# ", heading, "\n");
         struct sections sections = sections_of(json_array_get(runs, run));
         write_paragraphs(out, missed_deadlines(sections));
+        for (size_t i = 0; i < sections.count; i++)
+            write_advice(out, advice_for(&sections.items[i]));
         write_table(out, "\n", answer_table(sections));
         for (size_t i = 0; i < sections.count; i++)
             write_take_home(out, take_home_of(&sections.items[i]));
@@ -91,4 +105,5 @@ void export_markdown(const json_t *runs, FILE *out)
         sections_free(&sections);
     }
     write_table(out, "\n# " SIDE_BY_SIDE_TITLE "\n\n", side_by_side_table(runs));
+    write_paragraphs(out, slower_twins(runs));
 }

@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 #include "base/members.h"
-#include "base/names.h"
 #include "report/winners.h"
 
 #include <math.h>
@@ -23,12 +22,13 @@ static const json_t *deadline_of(const struct row *row)
     return json_object_get(row->result, "deadline");
 }
 
-static void add_to_series(struct series *series, const struct row *best, const char *along)
+static void add_to_series(const struct section *section, struct series *series,
+                          const struct row *best, const char *along)
 {
     const json_t *value = json_object_get(best->axes, along);
     double place = json_number_value(value);
     if (member_number(deadline_of(best), "misses") > 0) {
-        AUTO_FREE char *text = axis_value_text(value);
+        AUTO_FREE char *text = section_axis_text(section, along, value);
         if (value)
             text_append(&series->missed_values, ", ", "%s", text);
         if (!series->first_missed || place < member_number(series->first_missed->axes, along))
@@ -47,7 +47,8 @@ static void append_what_met_it(char **text, const struct section *section,
 {
     if (!series->highest_met) {
         if (json_is_number(json_object_get(series->first_missed->axes, along)))
-            text_append(text, " ", "No %s that was tried met it.", along);
+            text_append(text, " ", "No %s that was tried met it.",
+                        section_axis_name(section, along));
         return;
     }
     // More of some axes, such as the deadline itself, makes it easier.
@@ -55,8 +56,9 @@ static void append_what_met_it(char **text, const struct section *section,
                           member_number(series->lowest_met->axes, along) > series->highest_missed;
     const struct row *met = more_is_easier ? series->lowest_met : series->highest_met;
     AUTO_FREE char *label = row_label(section, met, NULL);
-    text_append(text, " ", "The %s %s that met it is %.15g, with %s.",
-                more_is_easier ? "lowest" : "highest", along, member_number(met->axes, along),
+    AUTO_FREE char *value = section_axis_text(section, along, json_object_get(met->axes, along));
+    text_append(text, " ", "The %s %s that met it is %s, with %s.",
+                more_is_easier ? "lowest" : "highest", section_axis_name(section, along), value,
                 label);
 }
 
@@ -66,16 +68,18 @@ static json_t *describe(const struct section *section, const struct series *seri
     const struct row *closest = series->first_missed;
     AUTO_FREE char *place = row_job(section, closest, along);
     if (series->missed_values)
-        text_append(&place, *place ? " " : "", "%s=%s", along, series->missed_values);
+        text_append(&place, *place ? " " : "", "%s=%s", section_axis_name(section, along),
+                    series->missed_values);
     AUTO_FREE char *label = row_label(section, closest, NULL);
     const json_t *deadline = deadline_of(closest);
     AUTO_FREE char *text = text_format(
         "%s: no strategy meets the deadline%s%s. Even the best, %s, has %lld of %lld over %lld us",
         section->scenario, *place ? " at " : "", place, label, member_integer(deadline, "misses"),
         member_integer(deadline, "count"), member_integer(deadline, "us"));
-    AUTO_FREE char *value = axis_value_text(json_object_get(closest->axes, along));
+    AUTO_FREE char *value =
+        section_axis_text(section, along, json_object_get(closest->axes, along));
     if (series->missed_values && strcmp(value, series->missed_values) != 0)
-        text_append(&text, " ", "at %s=%s", along, value);
+        text_append(&text, " ", "at %s=%s", section_axis_name(section, along), value);
     text_append(&text, "", ".");
     append_what_met_it(&text, section, series, along);
     return json_string(text);
@@ -96,7 +100,7 @@ static void add_section(json_t *sentences, const struct section *section)
         if (!json_object_get(numbers, others))
             json_object_set_new(numbers, others,
                                 json_integer((json_int_t)json_object_size(numbers)));
-        add_to_series(&all[member_integer(numbers, others)], best, along);
+        add_to_series(section, &all[member_integer(numbers, others)], best, along);
     }
     for (struct series *series = all; series < all + json_object_size(numbers); series++) {
         if (series->first_missed)

@@ -2,15 +2,17 @@
 
 #include "base/base.h"
 #include "base/members.h"
-#include "base/names.h"
 #include "report/gnuplot.h"
+#include "report/plot_styles.h"
+#include "report/units.h"
+#include "results/comparison.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SERIES = 16, MOST_STAGES = 12, MOST_NAME_BYTES = 60, LIMIT_COLOUR = 0 };
+enum { MOST_SERIES = 16, MOST_STAGES = 12, MOST_NAME_BYTES = 60, LIMIT_STYLE = 0 };
 
 struct sheet {
     FILE *file;
@@ -60,30 +62,13 @@ static void draw(struct gallery *gallery, const struct section *section, const c
         json_object_set_new(gallery->drawn, name, json_string(title));
 }
 
-// A strategy keeps its colour from plot to plot: its place in the file.
-static size_t colour_of(const struct section *section, const struct row *row, const char *x_axis)
-{
-    json_auto_t *earlier = json_object();
-    AUTO_FREE char *label = row_label(section, row, x_axis);
-    size_t first = row->order;
-    for (int pass = 0; pass < 2; pass++)
-        for (const struct row *at = section->rows; at < section->rows + section->count; at++) {
-            AUTO_FREE char *other = row_label(section, at, x_axis);
-            if (pass == 0 && at->order < first && strcmp(other, label) == 0)
-                first = at->order;
-            if (pass == 1 && at->order < first)
-                json_object_set_new(earlier, other, json_true());
-        }
-    return json_object_size(earlier) + 1;
-}
-
-static void write_tail(FILE *data, const char *label, size_t colour, const json_t *tail)
+static void write_tail(FILE *data, const char *label, size_t style, const json_t *tail)
 {
     size_t index = 0;
     json_t *point = NULL;
     json_array_foreach (tail, index, point) {
         gnuplot_text_field(data, label);
-        fprintf(data, "%zu\t%g\t%g\n", colour, json_number_value(json_array_get(point, 1)),
+        fprintf(data, "%zu\t%g\t%g\n", style, json_number_value(json_array_get(point, 1)),
                 json_number_value(json_array_get(point, 0)));
     }
     if (json_array_size(tail))
@@ -91,7 +76,7 @@ static void write_tail(FILE *data, const char *label, size_t colour, const json_
 }
 
 // False if it had no stage to draw.
-static bool write_timeline(FILE *data, const char *label, size_t colour, size_t place,
+static bool write_timeline(FILE *data, const char *label, size_t style, size_t place,
                            const json_t *timeline)
 {
     bool any = false;
@@ -101,11 +86,21 @@ static bool write_timeline(FILE *data, const char *label, size_t colour, size_t 
                         &us[3]) != 0)
             continue;
         gnuplot_text_field(data, label);
-        fprintf(data, "%zu\t%zu\t%zu\t%g\t%g\t%g\t%g\n", colour, place, stage, us[0], us[1], us[2],
+        fprintf(data, "%zu\t%zu\t%zu\t%g\t%g\t%g\t%g\n", style, place, stage, us[0], us[1], us[2],
                 us[3]);
         any = true;
     }
     return any;
+}
+
+// As plots spell it.
+static struct time_unit unit_for_a_datum(const struct section *section)
+{
+    double most = 0;
+    for (size_t i = 0; i < section->count; i++)
+        most = fmax(most, section->rows[i].time.median);
+    const struct time_unit unit = time_unit_for(most / 10);
+    return unit.in_a_microsecond > 1 ? unit : (struct time_unit){"µs", 1};
 }
 
 static void plot_group(struct gallery *gallery, const struct section *section,
@@ -118,25 +113,29 @@ static void plot_group(struct gallery *gallery, const struct section *section,
     sheet_open(&bars);
     sheet_open(&tails);
     sheet_open(&timelines);
+    const struct time_unit unit = unit_for_a_datum(section);
+    const double scale = unit.in_a_microsecond;
     bool bounds_latency = member_is_true(section->about, "floor_bounds_latency");
     for (const struct row *row = first;
          row < section->rows + section->count && row < first + MOST_SERIES && row_is_timed(row) &&
          row->group == first->group;
          row++) {
         AUTO_FREE char *label = row_label(section, row, NULL);
-        size_t colour = colour_of(section, row, NULL);
+        size_t style = style_of(row);
         gnuplot_text_field(bars.file, label);
-        fprintf(bars.file, "%zu\t%g\t%g\t%g\t%g\t%g\t%g\t%g\n", colour, row->time.median,
-                row->time.low, row->time.high, row->latency.median,
+        fprintf(bars.file, "%zu\t%g\t%g\t%g\t%g\t%g\t%g\t%g\n", style, scale * row->time.median,
+                scale * row->time.low, scale * row->time.high, row->latency.median,
                 row->p99 > 0 ? row->p99 : row->latency.median,
-                bounds_latency ? 0 : section->floor_us, bounds_latency ? section->floor_us : 0);
-        write_tail(tails.file, label, colour,
+                bounds_latency ? 0 : scale * section->floor_us,
+                bounds_latency ? section->floor_us : 0);
+        write_tail(tails.file, label, style,
                    json_object_get(json_object_get(row->result, "latency_us"), "tail"));
-        timeline_count += write_timeline(timelines.file, label, colour, timeline_count,
+        timeline_count += write_timeline(timelines.file, label, style, timeline_count,
                                          json_object_get(row->result, "timeline_us"));
     }
     AUTO_FREE char *job = row_job(section, first, NULL);
-    AUTO_FREE char *per_datum = text_format("µs per %s (median, 95%% interval)", section->datum);
+    AUTO_FREE char *per_datum =
+        text_format("%s per %s (median, 95%% interval)", unit.name, section->datum);
     draw(gallery, section, "comparison", job,
          (struct plot){"comparison", "shorter is faster", per_datum, "latency in µs (p50 / p99)",
                        NULL},
@@ -152,16 +151,23 @@ static void plot_group(struct gallery *gallery, const struct section *section,
          (struct plot){"timeline", "where the time goes", since, "", NULL}, &timelines);
 }
 
-// What a sweep plots: the time, a percentile of the latency, or the metric of this name.
+// What a sweep plots: the time, a percentile of the latency, the share of misses, or the metric of
+// this name.
 struct measure {
-    enum { MEASURE_TIME, MEASURE_P50, MEASURE_P99, MEASURE_METRIC } kind;
+    enum { MEASURE_TIME, MEASURE_P50, MEASURE_P99, MEASURE_MISSES, MEASURE_METRIC } kind;
     const char *name;
     const char *y_label;
+    double scale; // of times in microseconds
 };
 
 // NAN where the row has no such figure.
 static struct interval value_of(const struct row *row, struct measure measure)
 {
+    const json_t *deadline = json_object_get(row->result, "deadline");
+    if (measure.kind == MEASURE_MISSES) {
+        const double percent = deadline ? 100 * share_missed(deadline).median : NAN;
+        return (struct interval){percent, percent, percent};
+    }
     const json_t *metric = json_object_get(json_object_get(row->result, "metrics"), measure.name);
     double single = measure.kind == MEASURE_P99 ? row->p99 : json_number_value(metric);
     struct interval value = measure.kind == MEASURE_TIME ? row->time
@@ -169,7 +175,10 @@ static struct interval value_of(const struct row *row, struct measure measure)
                                 ? row->latency
                                 : (struct interval){single, single, single};
     bool known = measure.kind == MEASURE_METRIC ? json_is_number(metric) : value.median > 0;
-    return known && row_is_timed(row) ? value : (struct interval){NAN};
+    return known && row_is_timed(row)
+               ? (struct interval){value.median * measure.scale, value.low * measure.scale,
+                                   value.high * measure.scale}
+               : (struct interval){NAN};
 }
 
 // Writes the points of the line that `start` is on. Other swept axes stay as `job` has them.
@@ -177,7 +186,7 @@ static void write_line(FILE *data, const struct section *section, const struct r
                        const char *axis, const char *job, struct measure measure, json_t *places)
 {
     AUTO_FREE char *label = row_label(section, start, axis);
-    size_t colour = colour_of(section, start, axis);
+    size_t style = style_of(start);
     for (const struct row *row = start; row < section->rows + section->count; row++) {
         AUTO_FREE char *row_series = row_label(section, row, axis);
         AUTO_FREE char *row_conditions = row_job(section, row, axis);
@@ -186,13 +195,15 @@ static void write_line(FILE *data, const struct section *section, const struct r
         if (!value || isnan(y.median) || strcmp(row_series, label) != 0 ||
             strcmp(row_conditions, job) != 0)
             continue;
-        AUTO_FREE char *tick = axis_value_text(value);
+        AUTO_FREE char *tick = section_axis_text(section, axis, value);
         if (!json_object_get(places, tick))
-            json_object_set_new(places, tick, json_integer((json_int_t)json_object_size(places)));
+            json_object_set_new(places, tick,
+                                json_real(json_is_number(value)
+                                              ? json_number_value(value)
+                                              : (double)json_object_size(places)));
         gnuplot_text_field(data, label);
-        fprintf(data, "%zu\t%.15g\t%g\t%g\t%g\t", colour,
-                json_is_number(value) ? json_number_value(value) : member_number(places, tick),
-                y.median, y.low, y.high);
+        fprintf(data, "%zu\t%.15g\t%g\t%g\t%g\t", style, member_number(places, tick), y.median,
+                y.low, y.high);
         gnuplot_text_field(data, tick);
         fprintf(data, "%d\n", json_is_number(value));
     }
@@ -204,18 +215,19 @@ static void write_line(FILE *data, const struct section *section, const struct r
 static void write_limit(FILE *data, const struct section *section, const char *axis,
                         struct measure measure, json_t *places)
 {
-    if (measure.kind == MEASURE_METRIC ||
+    if (measure.kind >= MEASURE_MISSES ||
         strcmp(member_text_or(section->transfer, "axis", ""), axis) != 0)
         return;
     bool is_latency = measure.kind != MEASURE_TIME;
     const char *tick = NULL;
-    json_t *unused = NULL;
-    json_object_foreach (places, tick, unused) {
-        double size = strtod(tick, NULL);
+    json_t *place = NULL;
+    json_object_foreach (places, tick, place) {
+        double size = json_number_value(place);
         double mebibytes = size * member_number(section->transfer, "bytes_each") / 0x1p20;
-        double us = (is_latency ? section->floor_us : 0) + mebibytes * section->mebibyte_us;
+        double time = measure.scale *
+                      ((is_latency ? section->floor_us : 0) + mebibytes * section->mebibyte_us);
         gnuplot_text_field(data, is_latency ? "limit: round trip + bytes" : "limit: bytes");
-        fprintf(data, "%d\t%.15g\t%g\t%g\t%g\t", LIMIT_COLOUR, size, us, us, us);
+        fprintf(data, "%d\t%.15g\t%g\t%g\t%g\t", LIMIT_STYLE, size, time, time, time);
         gnuplot_text_field(data, tick);
         fputs("1\n", data);
     }
@@ -240,11 +252,13 @@ static void plot_sweep(struct gallery *gallery, const struct section *section,
         write_line(lines.file, section, row, axis, job, measure, places);
     }
     write_limit(lines.file, section, axis, measure, places);
-    const char *owner = section_shares_axis(section, axis) ? "axes" : "strategy_axes";
-    const char *meaning = member_text(json_object_get(section->about, owner), axis);
+    const char *meaning = section_axis_meaning(section, axis);
     AUTO_FREE char *x_label =
-        text_format("%s%s%s", axis, meaning ? ": " : "", meaning ? meaning : "");
-    AUTO_FREE char *title = text_format("%s against %s", measure.name, axis);
+        section_bytes_each(section, axis) > 0
+            ? text_format("size of each %s", section->datum)
+            : text_format("%s%s%s", axis, meaning ? ": " : "", meaning ? meaning : "");
+    AUTO_FREE char *title =
+        text_format("%s against %s", measure.name, section_axis_name(section, axis));
     AUTO_FREE char *kind = text_format("%s-by-%s", measure.name, axis);
     draw(gallery, section, kind, job, (struct plot){"sweep", title, x_label, measure.y_label, NULL},
          &lines);
@@ -256,7 +270,9 @@ static bool varies(const struct section *section, const char *metric)
     double least = NAN;
     double most = NAN;
     for (size_t i = 0; i < section->count; i++) {
-        double value = value_of(&section->rows[i], (struct measure){MEASURE_METRIC, metric}).median;
+        double value =
+            value_of(&section->rows[i], (struct measure){MEASURE_METRIC, metric, .scale = 1})
+                .median;
         least = fmin(least, value);
         most = fmax(most, value);
     }
@@ -270,24 +286,27 @@ void plot_section(struct gallery *gallery, const struct section *section)
         first++;
     if (first == section->rows + section->count)
         return;
+    const struct time_unit unit = unit_for_a_datum(section);
     json_auto_t *metrics = json_object();
     for (size_t i = 0; i < section->count; i++)
         json_object_update(metrics, json_object_get(section->rows[i].result, "metrics"));
-    AUTO_FREE char *per_datum = text_format("µs per %s", section->datum);
+    AUTO_FREE char *per_datum = text_format("%s per %s", unit.name, section->datum);
     const char *axis = NULL;
     const char *metric = NULL;
     json_t *unused = NULL;
     json_object_foreach (section->swept, axis, unused) {
         plot_sweep(gallery, section, first, axis,
-                   (struct measure){MEASURE_TIME, "time", per_datum});
+                   (struct measure){MEASURE_MISSES, "misses", "% that missed the deadline"});
         plot_sweep(gallery, section, first, axis,
-                   (struct measure){MEASURE_P50, "latency", "p50 latency in µs"});
+                   (struct measure){MEASURE_TIME, "time", per_datum, unit.in_a_microsecond});
         plot_sweep(gallery, section, first, axis,
-                   (struct measure){MEASURE_P99, "p99", "p99 latency in µs"});
+                   (struct measure){MEASURE_P50, "latency", "p50 latency in µs", 1});
+        plot_sweep(gallery, section, first, axis,
+                   (struct measure){MEASURE_P99, "p99", "p99 latency in µs", 1});
         json_object_foreach (metrics, metric, unused)
             if (varies(section, metric))
                 plot_sweep(gallery, section, first, axis,
-                           (struct measure){MEASURE_METRIC, metric, metric});
+                           (struct measure){MEASURE_METRIC, metric, metric, 1});
     }
     plot_group(gallery, section, first);
 }

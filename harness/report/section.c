@@ -3,10 +3,12 @@
 #include "base/base.h"
 #include "base/members.h"
 #include "base/names.h"
+#include "report/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct row row_of(const json_t *result, size_t order)
 {
@@ -35,6 +37,13 @@ struct row row_of(const json_t *result, size_t order)
     row.samples =
         member_integer(result, json_object_get(result, "processes") ? "processes" : "repetitions");
     return row;
+}
+
+json_int_t fewest_samples(const struct row *one, const struct row *other)
+{
+    // A file that does not say has intervals.
+    return MIN(one->samples > 0 ? one->samples : FEWEST_SAMPLES_FOR_INTERVAL,
+               other->samples > 0 ? other->samples : FEWEST_SAMPLES_FOR_INTERVAL);
 }
 
 static bool is_automatic(const struct row *row, const char *axis)
@@ -88,6 +97,20 @@ static void find_varying_axes(struct section *section)
     }
 }
 
+bool section_has_deadline(const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++)
+        if (json_object_get(section->rows[i].result, "deadline"))
+            return true;
+    return false;
+}
+
+const char *section_floor_meaning(const struct section *section)
+{
+    const char *floor = member_text_or(section->about, "floor", "the floor");
+    return member_text_or(json_object_get(section->about, "meanings"), floor, floor);
+}
+
 bool section_shares_axis(const struct section *section, const char *axis)
 {
     const json_t *shared = json_object_get(section->about, "axes");
@@ -114,10 +137,36 @@ const char *section_longest_sweep(const struct section *section)
     return longest;
 }
 
-static void append_setting(char **text, const char *axis, const json_t *value)
+double section_bytes_each(const struct section *section, const char *axis)
 {
-    AUTO_FREE char *shown = axis_value_text(value);
-    text_append(text, " ", "%s=%s", axis, shown);
+    const json_t *transfer = json_object_get(section->about, "transfer");
+    return strcmp(member_text_or(transfer, "axis", ""), axis) == 0
+               ? member_number(transfer, "bytes_each")
+               : 0;
+}
+
+const char *section_axis_name(const struct section *section, const char *axis)
+{
+    return section_bytes_each(section, axis) > 0 ? "size" : axis;
+}
+
+const char *section_axis_meaning(const struct section *section, const char *axis)
+{
+    const char *owner = section_shares_axis(section, axis) ? "axes" : "strategy_axes";
+    return member_text(json_object_get(section->about, owner), axis);
+}
+
+char *section_axis_text(const struct section *section, const char *axis, const json_t *value)
+{
+    const double bytes = section_bytes_each(section, axis) * json_number_value(value);
+    return bytes > 0 ? size_text(bytes) : axis_value_text(value);
+}
+
+static void append_setting(char **text, const struct section *section, const char *axis,
+                           const json_t *value)
+{
+    AUTO_FREE char *shown = section_axis_text(section, axis, value);
+    text_append(text, " ", "%s=%s", section_axis_name(section, axis), shown);
 }
 
 static void append_swept(char **text, const struct section *section, const struct row *row,
@@ -128,7 +177,7 @@ static void append_swept(char **text, const struct section *section, const struc
     json_object_foreach ((json_t *)row->axes, axis, value)
         if (json_object_get(section->swept, axis) && section_shares_axis(section, axis) == shared &&
             !(leaving_out && strcmp(axis, leaving_out) == 0))
-            append_setting(text, axis, value);
+            append_setting(text, section, axis, value);
 }
 
 char *row_name(const struct row *row)
@@ -169,7 +218,7 @@ char *section_fixed_axes(const struct section *section)
     json_t *value = NULL;
     json_object_foreach (all, axis, value)
         if (!json_object_get(section->varying, axis))
-            append_setting(&text, axis, value);
+            append_setting(&text, section, axis, value);
     return text ? text : text_format("%s", "");
 }
 

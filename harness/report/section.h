@@ -37,6 +37,8 @@ static inline bool row_is_timed(const struct row *row)
     return row->time.median > 0;
 }
 
+json_int_t fewest_samples(const struct row *one, const struct row *other);
+
 struct section {
     const char *scenario;
     const json_t *about;
@@ -66,8 +68,18 @@ struct sections {
 struct sections sections_of(const json_t *results);
 void sections_free(struct sections *sections);
 
+bool section_has_deadline(const struct section *section);
+// What takes as long as the floor.
+const char *section_floor_meaning(const struct section *section);
 // Whether a swept axis belongs to the scenario, and so changes the job, or to one strategy.
 bool section_shares_axis(const struct section *section, const char *axis);
+// The bytes in each of what the axis counts, or 0 if it is no size.
+double section_bytes_each(const struct section *section, const char *axis);
+// A size is shown as such, and in bytes. The caller frees the text of a value.
+const char *section_axis_name(const struct section *section, const char *axis);
+char *section_axis_text(const struct section *section, const char *axis, const json_t *value);
+// May be NULL.
+const char *section_axis_meaning(const struct section *section, const char *axis);
 // Of the swept axes that change the job, the one with the most values that are numbers; or NULL.
 const char *section_longest_sweep(const struct section *section);
 // The strategy, with its contract if that differs. The caller frees the text, here and below.

@@ -2,21 +2,18 @@
 
 #include "base/members.h"
 #include "report/section.h"
+#include "report/units.h"
 #include "results/comparison.h"
+#include "results/several_gpus.h"
 
 #include <string.h>
 
-static const char *gpu_of(const json_t *runs, size_t run)
-{
-    return member_text_or(json_object_get(json_array_get(runs, run), "environment"), "gpu",
-                          "unknown GPU");
-}
-
 static char *heading_for(const json_t *runs, size_t run, const char *figure)
 {
-    char *heading = text_format("%s", gpu_of(runs, run));
+    char *heading = gpu_title(json_array_get(runs, run));
     for (size_t other = 0; other < json_array_size(runs); other++) {
-        if (other != run && strcmp(gpu_of(runs, other), gpu_of(runs, run)) == 0) {
+        AUTO_FREE char *others = gpu_title(json_array_get(runs, other));
+        if (other != run && strcmp(others, heading) == 0) {
             text_append(&heading, " ", "(file %zu)", run + 1);
             break;
         }
@@ -67,9 +64,13 @@ struct table side_by_side_table(const json_t *runs)
                 AUTO_FREE char *name = case_name(result);
                 struct row row = row_of(result, index);
                 double us = latency ? row.latency.median : row.time.median;
+                AUTO_FREE char *time = time_text(us);
                 if (us > 0 && json_object_get(lines, name))
-                    table_set_figure(&table, (size_t)member_integer(lines, name), heading, us, "");
+                    table_set(&table, (size_t)member_integer(lines, name), heading, ALIGN_RIGHT,
+                              "%s", time);
             }
+            table_explain(&table, heading,
+                          latency ? "The median latency there." : "The time for each datum there.");
         }
     }
     return table;

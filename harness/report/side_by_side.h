@@ -3,7 +3,7 @@
 
 #include "report/table.h"
 
-#define SIDE_BY_SIDE_TITLE "Side by side, in microseconds"
+#define SIDE_BY_SIDE_TITLE "Side by side"
 
 // It has no rows unless two of the runs timed the same case.
 struct table side_by_side_table(const json_t *runs);

@@ -2,203 +2,43 @@
 
 #include "base/members.h"
 #include "base/names.h"
+#include "report/section_table.h"
+#include "report/units.h"
+#include "results/outcome.h"
+#include "results/several_gpus.h"
 
 #include <string.h>
 
 enum { SPIKES_SHOWN = 3 };
 
-static void add_figures(struct table *table, const struct section *section, const char *heading,
-                        size_t member_offset, const char *unit)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        double value = *(const double *)((const char *)&section->rows[i] + member_offset);
-        if (value > 0)
-            table_set_figure(table, i, heading, value, unit);
-    }
-}
-
-// Against a deadline it is the rare packet that counts.
-static void add_tails(struct table *table, const struct section *section)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        const struct row *row = &section->rows[i];
-        if (!json_object_get(row->result, "deadline") || row->most_latency <= 0)
-            continue;
-        table_set(table, i, "p99.9 us", ALIGN_RIGHT, "-");
-        if (row->p999 > 0)
-            table_set_figure(table, i, "p99.9 us", row->p999, "");
-        table_set_figure(table, i, "max us", row->most_latency, "");
-    }
-}
-
-static void add_times(struct table *table, const struct section *section)
-{
-    AUTO_FREE char *per_datum = text_format("us/%s", section->datum);
-    add_figures(table, section, per_datum, offsetof(struct row, time.median), "");
-    for (size_t i = 0; i < section->count; i++) {
-        struct interval time = section->rows[i].time;
-        int decimals = decimals_for(time.median);
-        json_int_t samples = section->rows[i].samples;
-        AUTO_FREE char *caveat = samples && samples < FEWEST_SAMPLES_FOR_INTERVAL
-                                     ? text_format(" (n=%lld)", samples)
-                                     : NULL;
-        if (time.median > 0)
-            table_set(table, i, "95% interval", ALIGN_RIGHT, "%.*f-%.*f%s", decimals, time.low,
-                      decimals, time.high, caveat ? caveat : "");
-    }
-    AUTO_FREE char *versus = text_format("vs %s", section->baseline);
-    add_figures(table, section, versus, offsetof(struct row, speed_up), "x");
-    add_figures(table, section, "p50 us", offsetof(struct row, latency.median), "");
-    add_figures(table, section, "p99 us", offsetof(struct row, p99), "");
-    add_tails(table, section);
-    add_figures(table, section,
-                member_is_true(section->about, "floor_bounds_latency") ? "p50/floor" : "x floor",
-                offsetof(struct row, floor_multiple), "x");
-    add_figures(table, section, "host us", offsetof(struct row, host_us), "");
-}
-
-static void add_deadline(struct table *table, const struct section *section)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        const json_t *deadline = json_object_get(section->rows[i].result, "deadline");
-        if (!deadline)
-            continue;
-        table_set(table, i, "misses", ALIGN_RIGHT, "%lld/%lld", member_integer(deadline, "misses"),
-                  member_integer(deadline, "count"));
-        table_set(table, i, "longest run", ALIGN_RIGHT, "%lld",
-                  member_integer(deadline, "longest_run"));
-    }
-}
-
-static void add_disturbances(struct table *table, const struct section *section)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        const json_t *result = section->rows[i].result;
-        const char *cause = NULL;
-        json_t *count = NULL;
-        json_object_foreach (json_object_get(result, "disturbed"), cause, count)
-            if (json_number_value(count) > 0)
-                table_set(table, i, cause, ALIGN_RIGHT, "%g/%lld", json_number_value(count),
-                          member_integer(result, "repetitions"));
-    }
-}
-
-static void add_named_numbers(struct table *table, const struct section *section, const char *key)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        const char *name = NULL;
-        json_t *value = NULL;
-        json_object_foreach (json_object_get(section->rows[i].result, key), name, value)
-            table_set_figure(table, i, name, json_number_value(value), "");
-    }
-}
-
-static void add_axes(struct table *table, const struct section *section)
-{
-    const char *axis = NULL;
-    json_t *flag = NULL;
-    json_object_foreach (section->varying, axis, flag) {
-        for (size_t i = 0; i < section->count; i++) {
-            const json_t *value = json_object_get(section->rows[i].axes, axis);
-            AUTO_FREE char *text = axis_value_text(value);
-            if (value)
-                table_set(table, i, axis, json_is_string(value) ? ALIGN_LEFT : ALIGN_RIGHT, "%s",
-                          text);
-        }
-    }
-}
-
-static void add_effort(struct table *table, const struct section *section)
-{
-    for (size_t i = 0; i < section->count; i++) {
-        const json_t *result = section->rows[i].result;
-        if (json_object_get(result, "schedules"))
-            table_set(table, i, "schedules", ALIGN_RIGHT, "%lld",
-                      member_integer(result, "schedules"));
-        if (json_object_get(result, "trials")) {
-            table_set(table, i, "seconds", ALIGN_RIGHT, "%.1f", member_number(result, "seconds"));
-            table_set(table, i, "trials", ALIGN_RIGHT, "%lld", member_integer(result, "trials"));
-            table_set(table, i, "data checked", ALIGN_RIGHT, "%lld",
-                      member_integer(result, "checked"));
-        }
-    }
-}
-
-// A line for each case, and a column for each tool that it ran under.
-static struct table tool_matrix(const struct section *section)
-{
-    json_auto_t *lines = json_object();
-    struct table table = table_new(section->count);
-    for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
-        AUTO_FREE char *name = row_label(section, row, NULL);
-        AUTO_FREE char *job = row_job(section, row, NULL);
-        text_append(&name, *job ? " " : "", "%s", job);
-        if (!json_object_get(lines, name))
-            json_object_set_new(lines, name, json_integer((json_int_t)json_object_size(lines)));
-        size_t line = (size_t)member_integer(lines, name);
-        table_set(&table, line, "strategy", ALIGN_LEFT, "%s", name);
-        table_set(&table, line, member_text_or(row->result, "tool", "no tool"), ALIGN_LEFT, "%s",
-                  verdict_name(row->verdict));
-    }
-    table.row_count = json_object_size(lines);
-    return table;
-}
-
-struct table summary_table(const struct section *section)
-{
-    if (member_text(section->rows->result, "tool"))
-        return tool_matrix(section);
-    const struct row *rows = section->rows;
-    struct table table = table_new(section->count);
-    for (size_t i = 0; i < section->count; i++) {
-        table.starts_group[i] = i > 0 && rows[i].group != rows[i - 1].group;
-        if (rows[i].rank)
-            table_set(&table, i, "#", ALIGN_LEFT, "%zu%s", rows[i].rank, rows[i].tied ? "=" : "");
-    }
-    for (size_t i = 0; i < section->count; i++) {
-        AUTO_FREE char *name = row_name(&rows[i]);
-        table_set(&table, i, "strategy", ALIGN_LEFT, "%s", name);
-    }
-    add_axes(&table, section);
-    add_times(&table, section);
-    add_deadline(&table, section);
-    add_named_numbers(&table, section, "metrics");
-    add_named_numbers(&table, section, "counts");
-    add_effort(&table, section);
-    add_disturbances(&table, section);
-    for (size_t i = 0; i < section->count; i++) {
-        table_set(&table, i, "verdict", ALIGN_LEFT, "%s", verdict_name(rows[i].verdict));
-        const char *progress = member_text(rows[i].result, "progress");
-        if (progress)
-            table_set(&table, i, "progress", ALIGN_LEFT, "%s", progress);
-    }
-    return table;
-}
-
 char *summary_environment(const json_t *results)
 {
     const json_t *environment = json_object_get(results, "environment");
-    char *text = text_format("%s", member_text_or(environment, "gpu", "unknown GPU"));
+    char *text = gpu_title(results);
     for (const char *const *key = (const char *[]){"driver", "toolkit", NULL}; *key; key++)
         if (strcmp(member_text_or(environment, *key, "none"), "none") != 0)
             text_append(&text, ", ", "%s %s", *key, member_text(environment, *key));
     if (member_text(environment, "untimed"))
         text_append(&text, ". ", "Nothing was timed: %s", member_text(environment, "untimed"));
-    if (json_is_false(json_object_get(results, "complete")))
-        text_append(&text, "; ", "the run was interrupted");
+    const json_t *shard = json_object_get(results, "shard");
+    if (shard)
+        text_append(&text, "; ", "shard %lld/%lld", member_integer(shard, "number"),
+                    member_integer(shard, "count"));
+    if (!results_are_complete(results))
+        text_append(&text, "; ", "the run was interrupted, or a part of it is missing");
     return text;
 }
 
 char *summary_conditions(const struct section *section)
 {
     char *text = section_fixed_axes(section);
+    AUTO_FREE char *floor = time_text(section->floor_us);
+    AUTO_FREE char *mebibyte = time_text(section->mebibyte_us);
     if (section->floor_us > 0)
-        text_append(&text, *text ? "; " : "", "floor (%s) %.*f us",
-                    member_text_or(section->about, "floor", ""), decimals_for(section->floor_us),
-                    section->floor_us);
+        text_append(&text, *text ? "; " : "", "floor (%s) %s",
+                    member_text_or(section->about, "floor", ""), floor);
     if (section->transfer)
-        text_append(&text, *text ? "; " : "", "1 MiB on the bus %.*f us",
-                    decimals_for(section->mebibyte_us), section->mebibyte_us);
+        text_append(&text, *text ? "; " : "", "1 MiB on the bus %s", mebibyte);
     for (size_t i = 0; i < section->count; i++) {
         if (json_object_get(section->rows[i].result, "counts")) {
             text_append(&text, "; ", "counts are for one %s", section->datum);
@@ -289,6 +129,19 @@ static void note_dependent_samples(json_t *notes, const struct section *section)
     }
 }
 
+static void note_own_metrics(json_t *notes, const struct section *section, const struct row *row)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(row->result, "metrics"), name, value) {
+        AUTO_FREE char *title = row_title(section, row);
+        const double figure = json_number_value(value);
+        if (is_one_strategys_own(section, "metrics", name))
+            json_array_append_new(
+                notes, json_sprintf("%s: %s = %.*f", title, name, decimals_for(figure), figure));
+    }
+}
+
 json_t *summary_notes(const struct section *section)
 {
     json_t *notes = json_array();
@@ -298,6 +151,47 @@ json_t *summary_notes(const struct section *section)
     note_disturbance(notes, section, "throttled", "the GPU was throttled");
     note_disturbance(notes, section, "shared", "another process was using the GPU");
     for (size_t i = 0; i < section->count; i++)
+        note_own_metrics(notes, section, &section->rows[i]);
+    for (size_t i = 0; i < section->count; i++)
         note_spikes(notes, section, &section->rows[i]);
     return notes;
+}
+
+static size_t count_fates(const json_t *cases, const char *fate, json_t *lines,
+                          const char *in_words)
+{
+    size_t count = 0;
+    size_t index = 0;
+    json_t *result = NULL;
+    json_array_foreach (cases, index, result) {
+        if (strcmp(member_text_or(result, "control", ""), fate) != 0)
+            continue;
+        count++;
+        if (in_words)
+            json_array_append_new(lines, json_sprintf("%s/%s %s", member_text(result, "scenario"),
+                                                      member_text(result, "strategy"), in_words));
+    }
+    return count;
+}
+
+json_t *summary_verdicts(const json_t *results)
+{
+    const json_t *cases = json_object_get(results, "cases");
+    json_t *lines = json_array();
+    const size_t hidden =
+        count_fates(cases, "hidden", lines, "did not show; only the simulator is sure to catch it");
+    const size_t escaped = count_fates(cases, "escaped", lines, "escaped");
+    const size_t caught = count_fates(cases, "caught", lines, NULL);
+    size_t counts[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        counts[case_outcome(json_array_get(cases, i))]++;
+    AUTO_FREE char *tally = NULL;
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict])
+            text_append(&tally, ", ", "%zu %s", counts[verdict], verdict_name(verdict));
+    json_array_append_new(lines,
+                          hidden + escaped + caught
+                              ? json_sprintf("Controls: %zu caught, %zu escaped", caught, escaped)
+                              : json_sprintf("Verdicts: %s.", tally ? tally : "none"));
+    return lines;
 }

@@ -1,10 +1,9 @@
-// What every form of report says about a section.
+// What every form of report says around its tables.
 #pragma once
 
+#include "base/base.h"
 #include "report/section.h"
-#include "report/table.h"
 
-struct table summary_table(const struct section *section);
 // The caller frees these texts.
 char *summary_environment(const json_t *results);
 char *summary_conditions(const struct section *section);
@@ -12,3 +11,5 @@ char *summary_conditions(const struct section *section);
 char *summary_finding(const struct section *section, const struct row *row);
 // An array of lines for under the table.
 json_t *summary_notes(const struct section *section);
+// An array of lines that count the verdicts of a whole run, or its controls.
+json_t *summary_verdicts(const json_t *results);

@@ -1,6 +1,7 @@
 #include "report/table.h"
 
-#include <math.h>
+#include "report/units.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,9 +61,17 @@ void table_set(struct table *table, size_t row, const char *heading, enum alignm
     column->width = MAX(column->width, width_of(column->cells[row]));
 }
 
-int decimals_for(double value)
+void table_explain(struct table *table, const char *heading, const char *format, ...)
 {
-    return value != 0 ? (int)fmin(6, fmax(0, 2 - floor(log10(fabs(value))))) : 0;
+    for (struct column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (strcmp(at->heading, heading) != 0)
+            continue;
+        va_list arguments;
+        va_start(arguments, format);
+        free(at->meaning);
+        at->meaning = text_format_list(format, arguments);
+        va_end(arguments);
+    }
 }
 
 void table_set_figure(struct table *table, size_t row, const char *heading, double value,
@@ -108,6 +117,7 @@ void table_free(struct table *table)
             free(at->cells[row]);
         free(at->cells);
         free(at->heading);
+        free(at->meaning);
     }
     free(table->columns);
     free(table->starts_group);

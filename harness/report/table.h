@@ -13,6 +13,7 @@ struct table {
         enum alignment alignment;
         size_t width;
         char **cells;
+        char *meaning; // may be NULL
     } * columns;
     size_t column_count;
     size_t row_count;
@@ -24,8 +25,9 @@ struct table table_new(size_t row_count);
 size_t table_add_row(struct table *table);
 void table_set(struct table *table, size_t row, const char *heading, enum alignment alignment,
                const char *format, ...) PRINTF_LIKE(5);
-// For three significant digits, and never an exponent.
-int decimals_for(double value);
+// It does nothing if there is no such column.
+void table_explain(struct table *table, const char *heading, const char *format, ...)
+    PRINTF_LIKE(3);
 void table_set_figure(struct table *table, size_t row, const char *heading, double value,
                       const char *unit);
 const char *table_cell(const struct table *table, size_t row, size_t column);

@@ -3,6 +3,7 @@
 #include "base/base.h"
 #include "base/members.h"
 #include "base/names.h"
+#include "results/comparison.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,17 +11,6 @@
 // Wide intervals overlap however far apart their medians are, and that is no reason to take the
 // worse.
 static const double widest_tie = 1.1;
-
-static struct interval share_missed(const json_t *deadline)
-{
-    double count = member_number(deadline, "count");
-    double misses = member_number(deadline, "misses");
-    // Misses come in runs, so the events that could have fallen otherwise are whole runs.
-    double noise = 2 * sqrt(misses * member_number(deadline, "longest_run"));
-    return count > 0 ? (struct interval){misses / count, (misses - noise) / count,
-                                         (misses + noise) / count}
-                     : (struct interval){NAN, NAN, NAN};
-}
 
 // Lower is better. NAN if this row cannot win.
 static struct interval score_of(const struct section *section, const struct row *row,

@@ -21,14 +21,16 @@ void record_overrule(struct record *record, enum verdict verdict, const char *me
     record->verdict = verdict;
     if (!record->reply)
         record->reply = json_object();
-    json_object_set_new(record->reply, "message", json_string(message));
+    json_object_set_new(record->reply, "message", json_text(message));
 }
 
 void record_forget(struct record *record)
 {
     json_decref(record->reply);
-    *record =
-        (struct record){.planned = record->planned, .tool = record->tool, .pinned = record->pinned};
+    *record = (struct record){.planned = record->planned,
+                              .number = record->number,
+                              .tool = record->tool,
+                              .pinned = record->pinned};
 }
 
 bool record_has_verdict(const struct record *record)
@@ -36,9 +38,14 @@ bool record_has_verdict(const struct record *record)
     return record->reply;
 }
 
-bool record_is_caught(const struct record *record)
+const char *record_fate(const struct record *record)
 {
-    return record->planned.strategy->about.caught_as >> record->verdict & 1;
+    const struct strategy *control = &record->planned.strategy->about;
+    if (record->verdict == VERDICT_SKIPPED)
+        return NULL;
+    if (control->caught_as >> record->verdict & 1)
+        return "caught";
+    return record->stressed && control->gpu_may_hide ? "hidden" : "escaped";
 }
 
 double record_floor_us(const struct record *floor)
@@ -81,9 +88,11 @@ static void write_axes(const struct record *record, json_t *result)
 static json_t *replay_command(const struct record *record, const char *backend, const char *inputs)
 {
     bool simulated = json_object_get(record->reply, "schedules");
-    AUTO_FREE char *command = text_format(
-        "gpusync stress %s --backend %s --seed %lld%s", record->planned.strategy->path, backend,
-        member_integer(record->reply, "seed"), simulated ? " --schedules 1" : "");
+    AUTO_FREE char *selector = selector_for(record->planned.strategy);
+    AUTO_FREE char *command = text_format("gpusync stress");
+    text_append_word(&command, selector);
+    text_append(&command, " ", "--backend %s --seed %lld%s", backend,
+                member_integer(record->reply, "seed"), simulated ? " --schedules 1" : "");
     const struct axis *axis = NULL;
     for (size_t i = 0; (axis = strategy_axis(record->planned.strategy, i)); i++) {
         int64_t planned = member_integer(record->planned.values, axis->name);
@@ -92,8 +101,11 @@ static json_t *replay_command(const struct record *record, const char *backend, 
         AUTO_FREE char *text = axis_value_text(as_run && !simulated ? as_run : as_planned);
         if (simulated ? planned != axis->small
                       : (as_run && !is_unused(record, axis)) ||
-                            member_is_true(record->pinned, axis->name))
-            text_append(&command, " ", "-a %s=%s", axis->name, text);
+                            member_is_true(record->pinned, axis->name)) {
+            AUTO_FREE char *setting = text_format("%s=%s", axis->name, text);
+            text_append_word(&command, "-a");
+            text_append_word(&command, setting);
+        }
     }
     if (inputs)
         text_append(&command, " ", "%s", inputs);
@@ -113,6 +125,12 @@ static void write_effort(const struct record *record, const char *backend, const
         json_object_set_new(result, "replay", replay_command(record, backend, inputs));
 }
 
+static json_t *needs_to_json(const struct strategy *strategy)
+{
+    AUTO_FREE char *names = feature_names(strategy->needs);
+    return json_string(names);
+}
+
 json_t *record_to_json(const struct record *record, const char *backend, const char *inputs)
 {
     const struct strategy_entry *strategy = record->planned.strategy;
@@ -121,6 +139,9 @@ json_t *record_to_json(const struct record *record, const char *backend, const c
                                  : strategy->about.progress;
     json_t *result = json_pack("{s:s, s:s, s:s}", "scenario", strategy->scenario->name, "strategy",
                                strategy->about.name, "backend", backend);
+    json_object_set_new(result, "summary", json_string(strategy->about.summary));
+    json_object_set_new(result, "family", json_string(family_name(&strategy->about)));
+    json_object_set_new(result, "needs", needs_to_json(&strategy->about));
     json_object_set_new(result, "other_contract", json_string(strategy->about.other_contract));
     json_object_set_new(result, "tool", json_string(record->tool));
     write_axes(record, result);

@@ -6,6 +6,7 @@
 
 struct record {
     struct planned_case planned;
+    size_t number;    // in the whole plan, from 1
     const char *tool; // of compute-sanitizer, or NULL
     bool stressed;    // under stress on a GPU, which draws the axes that are not `pinned`
     const json_t *pinned;
@@ -23,8 +24,9 @@ void record_overrule(struct record *record, enum verdict verdict, const char *me
 // As if an untimed case had never run.
 void record_forget(struct record *record);
 bool record_has_verdict(const struct record *record);
-// Whether this is a control, and its verdict is one that its fault should cause.
-bool record_is_caught(const struct record *record);
+// For a control: "caught", "escaped", or "hidden" if a GPU need not show it. NULL if it was
+// skipped.
+const char *record_fate(const struct record *record);
 // The median of a floor's times or else of its latencies; 0 if it was not measured.
 double record_floor_us(const struct record *floor);
 // An element of "cases" in results.json. `inputs` ends its replay command, and may be NULL.

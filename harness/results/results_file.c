@@ -4,14 +4,21 @@
 #include "base/files.h"
 #include "base/members.h"
 #include "base/names.h"
+#include "plan/shard.h"
 #include "results/statistics.h"
 
 #include <sys/stat.h>
+#include <time.h>
 
 enum { RESULTS_FORMAT = 1, SAVED_DIGITS = 6, MOST_RESULTS_BYTES = 32 << 20 };
 
 json_t *results_new(json_t *environment)
 {
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%FT%TZ", gmtime(&now));
+    json_object_update_new(environment,
+                           json_pack("{s:s, s:s}", "version", GPUSYNC_VERSION, "date", date));
     return json_pack("{s:i, s:b, s:o, s:{}, s:{}, s:[]}", "format", RESULTS_FORMAT, "complete",
                      false, "environment", environment, "floors_us", "scenarios", "cases");
 }
@@ -30,6 +37,9 @@ void results_add_scenario(json_t *results, const struct record *floor)
     json_t *about = json_copy(scenario->about);
     json_object_set_new(about, "axes", meanings_of(scenario->axes));
     json_object_set_new(about, "strategy_axes", json_object());
+    json_object_set_new(about, "meanings", json_object());
+    json_object_update(json_object_get(about, "meanings"),
+                       json_object_get(floor->reply, "meanings"));
     json_object_del(about, "most_traced_bytes");
     json_object_set_new(json_object_get(results, "scenarios"), scenario->name, about);
 
@@ -40,23 +50,25 @@ void results_add_scenario(json_t *results, const struct record *floor)
         json_object_update_missing_new(floors, measurements_metrics(&floor->measured));
 }
 
-void results_add_case(json_t *results, const struct strategy_entry *strategy, json_t *result)
+void results_add_case(json_t *results, const struct record *record, json_t *result)
 {
+    const struct strategy_entry *strategy = record->planned.strategy;
     json_t *about =
         json_object_get(json_object_get(results, "scenarios"), strategy->scenario->name);
     json_object_update_missing_new(json_object_get(about, "strategy_axes"),
                                    meanings_of(strategy->about.axes));
+    json_object_update(json_object_get(about, "meanings"),
+                       json_object_get(record->reply, "meanings"));
     json_array_append_new(json_object_get(results, "cases"), result);
 }
 
 bool results_save(const json_t *results, const char *folder)
 {
-    struct replacement output;
-    if (!replacement_open(&output, folder, RESULTS_NAME))
-        return false;
-    json_dumpf(results, output.file, JSON_INDENT(1) | JSON_REAL_PRECISION(SAVED_DIGITS));
-    fputc('\n', output.file);
-    return replacement_commit(&output);
+    AUTO_FREE char *text = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(SAVED_DIGITS));
+    if (!text)
+        return complain("cannot write %s/" RESULTS_NAME ": the results do not make JSON", folder);
+    text_append(&text, "", "\n");
+    return write_text_file(folder, RESULTS_NAME, text);
 }
 
 json_t *results_as_saved(const json_t *results)
@@ -107,10 +119,16 @@ static bool is_readable(json_t *results, const char *path)
     if (format < 1 || !json_is_array(cases))
         return complain("%s is not a gpusync results file: it needs \"format\" and \"cases\"",
                         path);
-    if (json_array_size(cases) > MOST_CASES)
-        return complain("%s has more than the limit of %d cases", path, MOST_CASES);
+    const size_t gpus = json_array_size(json_object_get(results, "gpus"));
+    if (gpus > MOST_SHARDS)
+        return complain("%s has more than the limit of %d GPUs", path, MOST_SHARDS);
+    AUTO_FREE size_t *counts = allocate(gpus, sizeof *counts);
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        const char *fault = case_fault(json_array_get(cases, i));
+        const size_t gpu = gpus ? (size_t)member_integer(json_array_get(cases, i), "on_gpu") : 0;
+        const char *fault = gpus && gpu >= gpus ? "on_gpu is not a place in gpus"
+                                                : case_fault(json_array_get(cases, i));
+        if (!fault && ++counts[gpu] > MOST_CASES)
+            return complain("%s has more than the limit of %d cases", path, MOST_CASES);
         if (fault)
             return complain("%s, case %zu: %s", path, i + 1, fault);
     }

@@ -5,12 +5,12 @@
 
 #define RESULTS_NAME "results.json"
 
-// Takes over `environment`.
+// Takes over `environment`, and adds the version and the date.
 json_t *results_new(json_t *environment);
 // Describes the scenario that this floor belongs to, with the floor if it was measured.
 void results_add_scenario(json_t *results, const struct record *floor);
 // Takes over `result`.
-void results_add_case(json_t *results, const struct strategy_entry *strategy, json_t *result);
+void results_add_case(json_t *results, const struct record *record, json_t *result);
 
 bool results_save(const json_t *results, const char *folder);
 // A copy rounded as the file is, so that a report drawn now and one drawn later agree.

@@ -31,7 +31,7 @@ char *backend_add_worker(struct backend *backend, const char *program, const cha
     size_t index = 0;
     json_t *strategy = NULL;
     json_array_foreach (json_object_get(registry, "strategies"), index, strategy)
-        json_object_set_new(strategy, "source", json_string(source));
+        json_object_set_new(strategy, "source", json_text(source));
     catalog_add(&backend->catalog, registry, backend->worker_count++);
     return failure;
 }
@@ -87,9 +87,13 @@ bool backend_open(struct backend *backend, const char *name, int device_index, b
     const json_t *devices = json_object_get(backend->description, "devices");
     backend->device_index = device_index;
     backend->device = json_array_get(devices, (size_t)device_index);
-    return backend->unusable || backend->device ||
-           complain("there is no device %d; --device takes 0 to %zu here", device_index,
-                    json_array_size(devices) - 1);
+    return backend->unusable || backend_has_device(device_index, json_array_size(devices));
+}
+
+bool backend_has_device(int64_t index, size_t present)
+{
+    return (size_t)index < present ||
+           complain("there is no device %d; --device takes 0 to %zu here", (int)index, present - 1);
 }
 
 void backend_stop_workers(struct backend *backend)

@@ -25,6 +25,8 @@ struct backend {
 
 // Opens "cuda", "sim", or what "auto" stands for. Fails only if the device number is out of range.
 bool backend_open(struct backend *backend, const char *name, int device_index, bool for_stress);
+// If not, the user has been told.
+bool backend_has_device(int64_t index, size_t present);
 // Adds the program's strategies to the catalog, under `source` unless that is NULL.
 // Returns why it did not answer, which the caller frees; or NULL.
 char *backend_add_worker(struct backend *backend, const char *program, const char *source);

@@ -4,10 +4,17 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+static bool is_hidden;
+
+void progress_hide(void)
+{
+    is_hidden = true;
+}
+
 void progress_show(const char *format, ...)
 {
     struct winsize terminal = {0};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
+    if (is_hidden || ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
         return;
     char line[256];
     va_list arguments;

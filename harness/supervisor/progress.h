@@ -5,3 +5,5 @@
 
 void progress_show(const char *format, ...) PRINTF_LIKE(1);
 void progress_clear(void);
+// For good, where another process has the line.
+void progress_hide(void);

@@ -34,7 +34,6 @@ static void measure_round(struct sweep *sweep, int round, int rounds)
 void sweep_measure(struct sweep *sweep)
 {
     int rounds = sweep->settings.repetitions ? sweep->settings.repetitions : USUAL_REPETITIONS;
-    sweep->timed = true;
     // Each process gives one sample to an interval.
     int processes = MAX(MIN(rounds, FEWEST_SAMPLES_FOR_INTERVAL), rounds / REPETITIONS_A_PROCESS);
     for (int process = 0, round = 0; process < processes; process++) {

@@ -1,18 +1,20 @@
 #include "supervisor/sanitizer.h"
 
 #include "base/base.h"
-#include "base/files.h"
 #include "base/members.h"
 #include "base/names.h"
 #include "base/process.h"
 #include "supervisor/progress.h"
+#include "supervisor/sanitizer_log.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { FINDING_STATUS = 99, MOST_LOG_BYTES = 16 << 20, LINES_QUOTED = 4 };
+enum { FINDING_STATUS = 99 };
+
+static const double start_up_seconds = 20;
 
 const char *const sanitizer_tools[] = {"memcheck", "racecheck", "synccheck", "initcheck", NULL};
 
@@ -27,7 +29,10 @@ bool sanitizer_is_installed(void)
 static int run_together(struct sweep *sweep, struct record **records, size_t count, const char *log)
 {
     struct worker *worker = &sweep->backend->workers[records[0]->planned.strategy->worker];
-    AUTO_FREE char *log_option = text_format("--log-file=%s", log);
+    AUTO_FREE char *log_option = text_format("--log-file=");
+    for (const char *at = log; *at; at++) // the tool expands %p and %q{NAME}
+        text_append(&log_option, "", *at == '%' ? "%%%c" : "%c", *at);
+    unlink(log);
     AUTO_FREE char *status_option = text_format("--error-exitcode=%d", FINDING_STATUS);
     worker->launcher = (const char *[]){"compute-sanitizer",
                                         "--tool",
@@ -38,73 +43,60 @@ static int run_together(struct sweep *sweep, struct record **records, size_t cou
                                         "--show-backtrace=device",
                                         "--print-limit=20",
                                         NULL};
-    for (size_t i = 0; i < count && !interrupted(); i++) {
+    json_auto_t *greeting = json_pack("{s:s}", "request", "catalog");
+    json_auto_t *reply =
+        worker_ask(worker, greeting, MAX(sweep->settings.timeout_seconds, start_up_seconds));
+    for (size_t i = 0; i < count && worker->process && !interrupted(); i++) {
         progress_show("%s: %s", records[i]->tool, records[i]->planned.strategy->path);
         sweep_run_trial(sweep, records[i]);
-        if (!worker->process)
-            break;
     }
     int status = worker->process ? worker_stop(worker) : -1;
     worker->launcher = NULL;
     return status;
 }
 
-// The start of the log's first report, which names the kernel and the source line; or NULL.
-static char *first_report(const char *log)
+// What went wrong in a tool is no verdict on the case, even if it took the worker with it.
+static void give_no_answer(struct record *record, const char *trouble, const char *log_name)
 {
-    size_t bytes = 0;
-    AUTO_FREE char *text = access(log, F_OK) == 0 ? read_file(log, MOST_LOG_BYTES, &bytes) : NULL;
-    char *report = NULL;
-    int lines = 0;
-    for (char *rest = text; rest && lines < LINES_QUOTED;) {
-        char *line = strsep(&rest, "\n");
-        line += strspn(line, "= ");
-        if (report && !*line)
-            break;
-        if (*line && !strstr(line, "COMPUTE-SANITIZER") && !strstr(line, " SUMMARY") &&
-            !strstr(line, "rocess didn't terminate") && !strstr(line, "Target application")) {
-            text_append(&report, "\n  ", "%s", line);
-            lines++;
-        }
-    }
-    return report;
-}
-
-// A CUDA call that fails as "not supported" is reported as something that the program hit.
-static bool is_the_tools_refusal(const char *report)
-{
-    return strstr(report, "not supported") && !strstr(report, "Program hit");
+    AUTO_FREE char *message =
+        text_format("compute-sanitizer failed: %s\n  log: %s", trouble, log_name);
+    if (record->verdict != VERDICT_WRONG)
+        record_overrule(record, VERDICT_INCONCLUSIVE, message);
 }
 
 static void run_alone(struct sweep *sweep, struct record *record)
 {
-    AUTO_FREE char *name =
-        text_format("%s-%zu.log", record->tool, (size_t)(record - sweep->records) + 1);
+    AUTO_FREE char *name = text_format("%s-%zu.log", record->tool, record->number);
     AUTO_FREE char *log = text_format("%s/%s", sweep->settings.folder, name);
     int status = run_together(sweep, &record, 1, log);
-    AUTO_FREE char *report = first_report(log);
+    struct sanitizer_report report = sanitizer_log_read(log);
     if (interrupted()) {
         record_forget(record);
-    } else if (report && is_the_tools_refusal(report)) {
-        record_overrule(record, VERDICT_SKIPPED, report);
-    } else if (report) {
-        text_append(&report, "\n  ", "log: %s", name);
-        record_overrule(
-            record, strcmp(record->tool, "racecheck") == 0 ? VERDICT_RACE : VERDICT_ERROR, report);
+    } else if (report.kind == REPORTS_UNSUPPORTED) {
+        record_overrule(record, VERDICT_SKIPPED, report.text);
+    } else if (report.kind == REPORTS_OWN_FAILURE) {
+        give_no_answer(record, report.text, name);
+    } else if (report.kind != REPORTS_NOTHING) {
+        text_append(&report.text, "\n  ", "log: %s", name);
+        record_overrule(record, report.kind == REPORTS_RACE ? VERDICT_RACE : VERDICT_ERROR,
+                        report.text);
+    } else if (!record_has_verdict(record)) {
+        give_no_answer(record, "it did not start the worker", name);
     } else if (status != 0 && record->verdict == VERDICT_PASS) {
         AUTO_FREE char *end = process_describe_end(status);
-        AUTO_FREE char *message = text_format("compute-sanitizer %s; log: %s", end, name);
-        record_overrule(record, VERDICT_INCONCLUSIVE, message);
+        AUTO_FREE char *trouble = text_format("it %s", end);
+        give_no_answer(record, trouble, name);
     } else {
         unlink(log);
     }
+    free(report.text);
 }
 
 // False if the report comes again for none of them, and so all stay under suspicion.
 static bool find_culprit(struct sweep *sweep, struct record **batch, size_t count,
-                         const char *report, const char *log_name)
+                         struct sanitizer_report report, const char *log_name)
 {
-    bool found = is_the_tools_refusal(report);
+    bool found = report.kind < REPORTS_ERROR;
     for (size_t i = 0; i < count && !interrupted(); i++) {
         run_alone(sweep, batch[i]);
         found |= verdict_is_finding(batch[i]->verdict);
@@ -113,7 +105,7 @@ static bool find_culprit(struct sweep *sweep, struct record **batch, size_t coun
         return true;
     AUTO_FREE char *message = text_format(
         "%s objected to one of %zu cases in one process, but to none alone:\n  %s\n  log: %s",
-        batch[0]->tool, count, report, log_name);
+        batch[0]->tool, count, report.text, log_name);
     for (size_t i = 0; i < count; i++)
         if (batch[i]->verdict == VERDICT_PASS)
             record_overrule(batch[i], VERDICT_INCONCLUSIVE, message);
@@ -137,17 +129,18 @@ static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
             batch[count++] = record;
     if (count < 2 || interrupted())
         return;
-    AUTO_FREE char *name =
-        text_format("%s-from-%zu.log", tool, (size_t)(batch[0] - sweep->records) + 1);
+    AUTO_FREE char *name = text_format("%s-from-%zu.log", tool, batch[0]->number);
     AUTO_FREE char *log = text_format("%s/%s", sweep->settings.folder, name);
     bool clean = run_together(sweep, batch, count, log) == 0 && !interrupted();
-    AUTO_FREE char *report = clean ? NULL : first_report(log);
+    const struct sanitizer_report report = sanitizer_log_read(log);
+    clean &= report.kind < REPORTS_ERROR;
     // Where the tool has nothing to add, a case's own finding stands: it may not come again.
     for (size_t i = 0; i < count && !clean; i++)
-        if (report || !verdict_is_finding(batch[i]->verdict))
+        if (report.text || !verdict_is_finding(batch[i]->verdict))
             record_forget(batch[i]);
-    if (!report || find_culprit(sweep, batch, count, report, name))
+    if (clean || !report.text || find_culprit(sweep, batch, count, report, name))
         unlink(log);
+    free(report.text);
 }
 
 // NULL if the tool can check it.

@@ -12,6 +12,7 @@
 
 static bool read_result(const char *path, struct exploration_result *result)
 {
+    *result = (struct exploration_result){0};
     FILE *file = fopen(path, "rb");
     if (!file)
         return false;
@@ -44,7 +45,11 @@ enum exit_code simulate(const struct simulation *simulation, const char *folder,
                         text_format("%g", simulation->seconds),
                         text_format("%" PRId64, simulation->resident),
                         text_format("%" PRId64, simulation->devices),
-                        text_format("%d", simulation->strict)};
+                        text_format("%d", simulation->strict),
+                        text_format("%g", simulation->cpu_seconds),
+                        text_format("%" PRId64, simulation->jobs),
+                        text_format("%" PRId64, shard_place(simulation->shard)),
+                        text_format("%" PRId64, simulation->shard.count)};
     struct words command = {0};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         words_add(&command, settings[i]);
@@ -55,20 +60,24 @@ enum exit_code simulate(const struct simulation *simulation, const char *folder,
     setenv("LD_BIND_NOW", "1", 1); // or every schedule would bind its libraries' symbols anew
     if (simulation->preloads)
         preload(simulation->preloads, folder);
+    unlink(settings[1]); // --keep may have left one
     pid_t process = process_start(command.items, (struct process_setup){0});
     const int start_error = errno;
     const int status = process < 0 ? 0 : process_finish(process, INFINITY);
     const bool answered = read_result(settings[1], result);
+    if (simulation->preloads)
+        unsetenv("LD_PRELOAD");
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         free(settings[i]);
     free(command.items);
     if (answered)
         return EXIT_ALL_WELL;
+    if (interrupted())
+        return EXIT_INTERRUPTED;
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_BAD_INPUT)
         return EXIT_BAD_INPUT; // it has said what is wrong with its PTX
     AUTO_FREE char *end = process < 0 ? text_format("could not start: %s", strerror(start_error))
                                       : process_describe_end(status);
-    if (!interrupted())
-        complain("the simulated program %s", end);
+    complain("the simulated program %s", end);
     return EXIT_NO_ANSWER;
 }

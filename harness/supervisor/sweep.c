@@ -4,10 +4,9 @@
 #include "base/members.h"
 #include "base/names.h"
 #include "base/process.h"
+#include "results/excerpts.h"
 #include "results/results_file.h"
 #include "supervisor/progress.h"
-
-#include <time.h>
 
 // A bounded wait gives up well before the supervisor does, since it can say what it waited for.
 static const double patience_share = 0.2;
@@ -22,10 +21,14 @@ void sweep_begin(struct sweep *sweep, struct backend *backend, const struct plan
     *sweep = (struct sweep){.backend = backend,
                             .settings = settings,
                             .records = allocate(plan->count * tools, sizeof *sweep->records),
-                            .count = plan->count * tools};
-    for (size_t i = 0; i < sweep->count; i++) {
-        struct record *record = &sweep->records[i];
+                            .timed = settings.times && !backend->simulated};
+    AUTO_FREE bool *is_ours = shard_cases(settings.shard, plan, sweep->timed);
+    for (size_t i = 0; i < plan->count * tools; i++) {
+        if (!is_ours[i / tools])
+            continue;
+        struct record *record = &sweep->records[sweep->count++];
         *record = (struct record){.planned = plan->cases[i / tools],
+                                  .number = i + 1,
                                   .tool = settings.tools ? settings.tools[i % tools] : NULL,
                                   .stressed = backend->stressed,
                                   .pinned = plan->pinned};
@@ -38,26 +41,39 @@ void sweep_begin(struct sweep *sweep, struct backend *backend, const struct plan
         if (!floor->planned.strategy || strategy->worker < floor->planned.strategy->worker)
             floor->planned.strategy = strategy;
     }
+    sweep_save_now_and_then(sweep); // or a kill would leave the results that it was to overwrite
 }
 
 static json_t *environment_to_json(const struct sweep *sweep)
 {
     const struct backend *backend = sweep->backend;
-    char date[32];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%FT%TZ", gmtime(&now));
     AUTO_FREE char *untimed = NULL;
     if (backend->instead_of_gpu)
         untimed = text_format("%s", backend->instead_of_gpu);
     if (backend->simulated)
         text_append(&untimed, ", and ", "the simulator gives verdicts and counts, never times");
-    return json_pack("{s:s*, s:s*, s:s, s:s, s:s, s:s, s:s, s:s, s:O}", "inputs",
+    return json_pack("{s:s*, s:s*, s:s, s:s, s:s, s:s, s:O}", "inputs",
                      sweep->settings.inputs.publishable, "untimed", untimed, "gpu",
                      member_text(backend->device, "name"), "driver",
                      member_text_or(backend->description, "driver", "none"), "toolkit",
-                     member_text_or(backend->description, "toolkit", "none"), "version",
-                     GPUSYNC_VERSION, "command", sweep->settings.command, "date", date, "device",
-                     backend->device);
+                     member_text_or(backend->description, "toolkit", "none"), "command",
+                     sweep->settings.command, "device", backend->device);
+}
+
+static json_t *case_to_json(const struct sweep *sweep, const struct record *record,
+                            const char *inputs)
+{
+    const struct sweep_settings *settings = &sweep->settings;
+    json_t *result = record_to_json(record, sweep->backend->name, inputs);
+    if (settings->judges_controls)
+        json_object_set_new(result, "control", json_string(record_fate(record)));
+    if (settings->shard.count)
+        json_object_set_new(result, "number", json_integer((json_int_t)record->number));
+    if (verdict_is_finding(record->verdict))
+        json_object_set_new(
+            result, "excerpts",
+            excerpts_for(member_text_or(result, "message", ""), settings->inputs.places));
+    return result;
 }
 
 static json_t *sweep_to_json(const struct sweep *sweep, const char *user_inputs)
@@ -65,14 +81,18 @@ static json_t *sweep_to_json(const struct sweep *sweep, const char *user_inputs)
     AUTO_FREE char *inputs = user_inputs ? text_format("%s", user_inputs) : NULL;
     if (sweep->backend->front_end)
         text_append(&inputs, " ", "--front-end %s", sweep->backend->front_end);
+    if (sweep->backend->device_index)
+        text_append(&inputs, " ", "--device %d", sweep->backend->device_index);
     json_t *results = results_new(environment_to_json(sweep));
+    json_object_set_new(results, "shard",
+                        shard_to_json(sweep->settings.shard, sweep->settings.plan));
     for (size_t i = 0; i < MOST_SCENARIOS; i++)
         if (sweep->floors[i].planned.strategy)
             results_add_scenario(results, &sweep->floors[i]);
     for (size_t i = 0; i < sweep->count; i++)
         if (record_has_verdict(&sweep->records[i]))
-            results_add_case(results, sweep->records[i].planned.strategy,
-                             record_to_json(&sweep->records[i], sweep->backend->name, inputs));
+            results_add_case(results, &sweep->records[i],
+                             case_to_json(sweep, &sweep->records[i], inputs));
     return results;
 }
 
@@ -101,13 +121,14 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
     const struct sweep_settings *settings = &sweep->settings;
     const struct strategy_entry *strategy = record->planned.strategy;
     json_auto_t *request = json_pack(
-        "{s:O*, s:b, s:O*, s:s, s:s, s:s*, s:O*, s:I, s:i, s:f, s:b, s:I, s:f}", "trace",
-        settings->trace, "stressed", record->stressed, "pinned", record->pinned, "request", "trial",
-        "scenario", strategy->scenario->name, "strategy",
-        record->planned.values ? strategy->about.name : NULL, "axes", record->planned.values,
-        "seed", (json_int_t)settings->seed + record->trials, "device", sweep->backend->device_index,
-        "patience_seconds", settings->timeout_seconds * patience_share, "timed", sweep->timed,
-        "schedules", (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
+        "{s:I, s:O*, s:b, s:O*, s:s, s:s, s:s*, s:O*, s:I, s:i, s:f, s:b, s:I, s:f}", "jobs",
+        (json_int_t)settings->jobs, "trace", settings->trace, "stressed", record->stressed,
+        "pinned", record->pinned, "request", "trial", "scenario", strategy->scenario->name,
+        "strategy", record->planned.values ? strategy->about.name : NULL, "axes",
+        record->planned.values, "seed", (json_int_t)settings->seed + record->trials, "device",
+        sweep->backend->device_index, "patience_seconds",
+        settings->timeout_seconds * patience_share, "timed", sweep->timed, "schedules",
+        (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
 
     bool apart = sweep->timed && strategy->about.uses_graphs && record->planned.values;
     struct worker *worker =

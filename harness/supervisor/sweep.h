@@ -1,13 +1,15 @@
 // Runs a plan on a backend and keeps results.json up to date.
 #pragma once
 
+#include "plan/shard.h"
 #include "results/record.h"
 #include "supervisor/backend.h"
 
-// The options that name the user's files, which a replay needs too; both NULL if there are none.
+// The options that name the user's files, which a replay needs too; NULL if there are none.
 struct user_inputs {
     char *as_typed;
     char *publishable;
+    struct words places; // the files and folders themselves
 };
 
 struct sweep_settings {
@@ -21,6 +23,11 @@ struct sweep_settings {
     const char *const *tools; // each case is run under each, up to a NULL; or NULL
     int64_t schedules;        // for each case on the simulator; 0 if not given
     double duration_seconds;  // for each case under stress; 0 if not given
+    int64_t jobs;             // on the simulator; 0 for every core
+    bool times;               // on a GPU
+    bool judges_controls;
+    struct shard shard;
+    const char *plan; // all that shards must agree on
 };
 
 struct sweep {

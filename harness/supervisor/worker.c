@@ -71,6 +71,7 @@ json_t *worker_ask(struct worker *worker, const json_t *request, double timeout_
                                                    strerror(errno)));
     channel_send(worker->channel, request);
 
+    json_auto_t *so_far = NULL;
     double allowed = timeout_seconds;
     double last_heard = monotonic_seconds();
     while (!interrupted() && monotonic_seconds() < last_heard + allowed) {
@@ -80,18 +81,20 @@ json_t *worker_ask(struct worker *worker, const json_t *request, double timeout_
         json_t *message = channel_receive(worker->channel);
         if (!message) {
             AUTO_FREE char *end = process_describe_end(worker_end(worker, exit_grace_seconds));
-            return interrupted() ? NULL
+            return interrupted() ? json_incref(so_far)
                                  : failure(VERDICT_ERROR, json_sprintf("the worker %s", end));
         }
         if (!json_object_get(message, "allow_seconds"))
             return message;
         allowed = timeout_seconds + member_number(message, "allow_seconds");
         last_heard = monotonic_seconds();
+        json_decref(so_far);
+        so_far = json_incref(json_object_get(message, "so_far"));
         json_decref(message);
     }
     worker_kill(worker);
     if (interrupted())
-        return NULL;
+        return json_incref(so_far);
     return failure(
         VERDICT_HANG,
         json_sprintf("no answer in %.3g s (--timeout), so the worker was killed", allowed));

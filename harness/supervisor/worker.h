@@ -14,7 +14,8 @@ struct worker {
 };
 
 // Sends a request and returns the reply. If the worker dies, or is silent for `timeout_seconds`,
-// the reply is {"verdict", "message"} and says so. NULL if the user interrupts.
+// the reply is {"verdict", "message"} and says so. If the user interrupts, it is what the worker
+// had found so far, or NULL.
 json_t *worker_ask(struct worker *worker, const json_t *request, double timeout_seconds);
 // Both return once the process, and so its CUDA context, is gone. The first gives its wait status.
 int worker_stop(struct worker *worker);

@@ -20,9 +20,22 @@ static json_t *driver_version(void)
                         supported % 1000 / 10);
 }
 
+// It tells twins apart, and gives away no serial number.
+static json_t *device_id(int device)
+{
+    struct cudaDeviceProp properties = {0};
+    cudaGetDeviceProperties(&properties, device);
+    AUTO_FREE char *digest = digest_of(&properties.uuid, sizeof properties.uuid);
+    return json_sprintf("%.8s", digest);
+}
+
 json_t *backend_describe(void)
 {
     json_t *description = device_inventory();
+    size_t index = 0;
+    json_t *device = NULL;
+    json_array_foreach (json_object_get(description, "devices"), index, device)
+        json_object_set_new(device, "id", device_id((int)index));
     json_object_set_new(description, "driver", driver_version());
     json_object_set_new(description, "toolkit",
                         json_sprintf("%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));

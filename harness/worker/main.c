@@ -86,12 +86,16 @@ static void write_outcome(const struct trial *trial, json_t *reply)
                                      "checked", (json_int_t)trial->checked, "forgoes_guarantee",
                                      trial->forgoes_guarantee));
     if (*trial->message)
-        json_object_set_new(reply, "message", json_string(trial->message));
+        json_object_set_new(reply, "message", json_text(trial->message));
     if (!trial->timed || !trial_ok(trial))
         return;
 
     json_object_set_new(reply, "timeline_us", timeline_to_json(trial));
     json_object_set_new(reply, "take_home", lines_to_json(trial->take_home));
+    json_t *meanings = json_object();
+    for (size_t i = 0; i < trial->meaning_count; i++)
+        json_object_set_new(meanings, trial->meanings[i][0], json_text(trial->meanings[i][1]));
+    json_object_set_new(reply, "meanings", meanings);
     json_t *metrics = json_object();
     for (size_t i = 0; i < trial->metric_count; i++)
         json_object_set_new(metrics, trial->metrics[i].name, json_real(trial->metrics[i].value));

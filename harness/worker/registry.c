@@ -43,11 +43,12 @@ static json_t *axes_to_json(const struct axis *axes)
         for (const char *const *choice = axis->choices; choice && *choice; choice++)
             json_array_append_new(choices, json_string(*choice));
         json_array_append_new(
-            list, json_pack("{s:b, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:o*}", "optional",
-                            axis->optional, "name", axis->name, "summary", axis->summary, "usual",
-                            (json_int_t)axis->usual, "small", (json_int_t)axis->small, "least",
-                            (json_int_t)axis->least, "most", (json_int_t)axis->most, "multiple_of",
-                            (json_int_t)axis->multiple_of, "choices", choices));
+            list,
+            json_pack("{s:b, s:s, s:o, s:I, s:I, s:I, s:I, s:I, s:o*}", "optional", axis->optional,
+                      "name", axis->name, "summary", json_text(axis->summary ? axis->summary : ""),
+                      "usual", (json_int_t)axis->usual, "small", (json_int_t)axis->small, "least",
+                      (json_int_t)axis->least, "most", (json_int_t)axis->most, "multiple_of",
+                      (json_int_t)axis->multiple_of, "choices", choices));
     }
     return list;
 }
@@ -70,14 +71,15 @@ static json_t *scenario_to_json(const struct scenario *scenario)
 static json_t *strategy_to_json(const struct registered *entry)
 {
     const struct strategy *strategy = entry->strategy;
-    return json_pack("{s:b, s:b, s:b, s:b, s:b, s:s*, s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o}",
-                     "relaunches", strategy->relaunches, "loops_over_shapes",
-                     strategy->loops_over_shapes, "sanitized_alone", strategy->sanitized_alone,
-                     "uses_graphs", strategy->uses_graphs, "gpu_may_hide", strategy->gpu_may_hide,
-                     "other_contract", strategy->other_contract, "scenario", entry->scenario->name,
-                     "name", strategy->name, "summary", strategy->summary, "source", entry->source,
-                     "progress", strategy->progress, "needs", strategy->needs, "caught_as",
-                     strategy->caught_as, "axes", axes_to_json(strategy->axes));
+    return json_pack(
+        "{s:b, s:b, s:b, s:b, s:b, s:o*, s:s, s:s, s:o, s:o, s:i, s:i, s:i, s:o}", "relaunches",
+        strategy->relaunches, "loops_over_shapes", strategy->loops_over_shapes, "sanitized_alone",
+        strategy->sanitized_alone, "uses_graphs", strategy->uses_graphs, "gpu_may_hide",
+        strategy->gpu_may_hide, "other_contract", json_text(strategy->other_contract), "scenario",
+        entry->scenario->name, "name", strategy->name, "summary",
+        json_text(strategy->summary ? strategy->summary : ""), "source", json_text(entry->source),
+        "progress", strategy->progress, "needs", strategy->needs, "caught_as", strategy->caught_as,
+        "axes", axes_to_json(strategy->axes));
 }
 
 json_t *registry_to_json(void)

@@ -1,5 +1,6 @@
 // Runs a trial under many schedules of the simulator.
 #include "base/base.h"
+#include "base/channel.h"
 #include "base/members.h"
 #include "base/names.h"
 #include "base/process.h"
@@ -13,11 +14,13 @@
 #include <gpusync/device.h>
 #include <sim/abi.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 // A schedule has its own budget of steps and seconds, which ends it sooner.
 static const double schedule_seconds = 6 * USUAL_CPU_SECONDS;
+static const double seconds_between_notices = 0.05;
 
 // The jobs are small here, so the limit must be too if any is to reach it.
 enum { SMALL_PENDING_LIMIT = 128, RESIDENT_BLOCKS = 64 };
@@ -29,12 +32,28 @@ struct job {
     struct trial latest;
     uint64_t checked;
     struct counts counts;
+    uint64_t passed;
+    double last_told;
 };
 
 json_t *backend_describe(void)
 {
     machine.settings.resident_blocks = RESIDENT_BLOCKS;
     return device_inventory();
+}
+
+static void fail_for_exit(int status, void *trial)
+{
+    trial_fail(trial, VERDICT_ERROR,
+               "the workload or the strategy called exit(%d) before its data had been checked",
+               status);
+}
+
+static void leave_early(int status, void *trial)
+{
+    fail_for_exit(status, trial);
+    machine_enter();
+    CONCLUDE(FINDING_CALLERS);
 }
 
 static void run_trial(void *context, struct schedule *schedule)
@@ -44,22 +63,39 @@ static void run_trial(void *context, struct schedule *schedule)
     memcpy(trial, job->asked, offsetof(struct trial, latencies));
     trial->seed = schedule->settings.seed;
     close(WORKER_CHANNEL); // only the worker itself talks to the supervisor
+    on_exit(leave_early, trial);
     trial_run(trial);
     machine_enter();
     CONCLUDE(trial_ok(trial) ? FINDING_NONE : FINDING_CALLERS);
 }
 
-static void collect(void *context, const struct schedule *finished)
+// An interrupt then loses no more than the latest schedules.
+static void tell_progress(struct job *job)
+{
+    if (monotonic_seconds() < job->last_told + seconds_between_notices)
+        return;
+    job->last_told = monotonic_seconds();
+    json_auto_t *notice = json_pack("{s:f, s:{s:s, s:I, s:I}}", "allow_seconds", schedule_seconds,
+                                    "so_far", "verdict", verdict_name(VERDICT_PASS), "schedules",
+                                    (json_int_t)job->passed, "checked", (json_int_t)job->checked);
+    channel_send(WORKER_CHANNEL, notice);
+}
+
+static bool collect(void *context, const struct schedule *finished)
 {
     struct job *job = context;
     memcpy(&job->latest, finished->notes, offsetof(struct trial, latencies));
-    trial_allow_seconds(&job->latest, schedule_seconds);
     job->checked += job->latest.checked;
     job->counts.launches += finished->report.counts.launches;
     job->counts.fences += finished->report.counts.fences;
     job->counts.atomic_updates += finished->report.counts.atomic_updates;
     job->counts.host_accesses += finished->report.counts.host_accesses;
     job->counts.polls += finished->report.counts.polls;
+    if (finished->report.finding.kind != FINDING_NONE || !job->latest.has_ended)
+        return false;
+    job->passed++;
+    tell_progress(job);
+    return true;
 }
 
 static json_t *counts_to_json(struct counts counts, double data)
@@ -81,6 +117,7 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     explore(&(struct exploration){.first_seed = trial->seed,
                                   .schedules = (uint64_t)member_integer(request, "schedules"),
                                   .seconds = member_number(request, "seconds"),
+                                  .jobs = (uint32_t)member_integer(request, "jobs"),
                                   .resident_blocks = RESIDENT_BLOCKS,
                                   .pending_launches = SMALL_PENDING_LIMIT,
                                   .withheld = ASSUMES_BLOCK_ORDER,
@@ -98,7 +135,9 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     const bool is_trials_own = !verdict_from_name(result->verdict, &verdict);
     if (is_trials_own)
         verdict = job.latest.verdict;
-    if (verdict != VERDICT_PASS)
+    if (verdict == VERDICT_PASS && !job.latest.has_ended)
+        fail_for_exit(0, trial);
+    else if (verdict != VERDICT_PASS)
         trial_fail(trial, verdict, "%s%s", is_trials_own ? job.latest.message : "",
                    result->message);
     else if (trial->checked)

@@ -163,6 +163,16 @@ void trial_record_metric(struct trial *trial, const char *name, double value)
     trial->metric_count = MAX(trial->metric_count, index + 1);
 }
 
+void trial_explain(struct trial *trial, const char *name, const char *meaning)
+{
+    for (size_t i = 0; i < trial->meaning_count; i++)
+        if (strcmp(trial->meanings[i][0], name) == 0)
+            return;
+    assert(trial->meaning_count < MOST_METRICS);
+    trial->meanings[trial->meaning_count][0] = name;
+    trial->meanings[trial->meaning_count++][1] = meaning;
+}
+
 void trial_record_timeline(struct trial *trial, const struct stage_span *stages, size_t count)
 {
     trial->span_count = MIN(count, MOST_SPANS);
@@ -223,6 +233,9 @@ void trial_run(struct trial *trial)
                                     : trial->scenario->floor.measure(trial);
     if (!finished)
         trial_fail(trial, VERDICT_ERROR, "the strategy gave up without saying why");
+    if (trial->strategy && trial->checked == 0)
+        trial_fail(trial, VERDICT_INCONCLUSIVE, "it ended with no data checked");
+    trial->has_ended = true;
     // After a finding a kernel may still be spinning, and freeing would wait for it for ever.
     while (trial->deferred && !verdict_is_finding(trial->verdict)) {
         struct deferred *last = trial->deferred;

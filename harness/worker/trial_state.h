@@ -32,6 +32,7 @@ struct trial {
     int further_instances;
     uint32_t own_multiprocessors; // of a partition; 0 for the whole GPU
 
+    bool has_ended; // or else the user's code left the process
     enum verdict verdict;
     char message[MESSAGE_BYTES];
     bool forgoes_guarantee;
@@ -44,6 +45,8 @@ struct trial {
         double value;
     } metrics[MOST_METRICS];
     size_t metric_count;
+    const char *meanings[MOST_METRICS][2]; // after each one's name
+    size_t meaning_count;
     struct deferred *deferred;
     struct histogram latencies;
     char take_home[TAKE_HOME_BYTES];

@@ -1,6 +1,6 @@
 # Bars of the time for a datum and, where there is one, of the latency.
-# Columns: label, colour, median, low, high, p50, p99, floor of the time, floor of the latency.
-array Names[words(colours)]
+# Columns: label, style, median, low, high, p50, p99, floor of the time, floor of the latency.
+array Names[most_series]
 stats 'data.tsv' using (Names[$0 + 1] = strcol(1), $5) name 'TIME' nooutput
 stats 'data.tsv' using 7 name 'LATENCY' nooutput
 stats 'data.tsv' using 8 name 'TIME_FLOOR' nooutput
@@ -14,10 +14,14 @@ set grid xtics linestyle 100
 set style fill solid 0.85 noborder
 set yrange [TIME_records - 0.4:-0.6]
 set tmargin at screen 0.88
-set bmargin at screen 0.15
+set bmargin at screen 0.17
 set lmargin at screen 0.22
 set rmargin at screen has_latency ? 0.54 : 0.96
 figure(us) = us >= 100 ? sprintf('%.0f', us) : sprintf('%#.3g', us)
+
+legend = 'solid: persistent kernel     hatched: graph     hollow: launched'
+bar(wanted) = family($2) == wanted ? column(value) : NaN
+box = '0:(0):(column(value)):($0 - 0.32):($0 + 0.32):(colour($2))'
 
 do for [panel = 0:has_latency] {
     value = panel ? 6 : 3
@@ -35,8 +39,10 @@ do for [panel = 0:has_latency] {
         set arrow from least, graph 0 to least, graph 1 nohead front dashtype 2 linecolor rgb '#1c2128'
         set label 'floor ' . figure(least) at least, graph 1 center offset 0, 0.5
     }
-    plot 'data.tsv' using (column(value)):0:(0):(column(value)):($0 - 0.32):($0 + 0.32):2 \
-             with boxxyerror linecolor variable, \
+    if (!panel) { eval explain_families }
+    plot 'data.tsv' using (bar(2)):@box with boxxyerror fill empty border linewidth 2 linecolor rgb variable, \
+         '' using (bar(3)):@box with boxxyerror fill pattern 5 border linecolor rgb variable, \
+         '' using (family($2) == 1 ? bar(1) : bar(4)):@box with boxxyerror linecolor rgb variable, \
          '' using (column(value)):0:(column(low)):(column(high)) with xerrorbars pointtype 0 linecolor rgb '#1c2128', \
          '' using (column(high)):0:(figure(column(value)) . (panel && $7 > $6 ? ' / ' . figure($7) : '')) \
              with labels left offset 0.7, 0

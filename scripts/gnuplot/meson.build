@@ -3,3 +3,4 @@ gnuplot_scripts = []
 foreach script : ['comparison', 'png', 'style', 'svg', 'sweep', 'tail', 'timeline']
   gnuplot_scripts += fs.copyfile(script + '.gp', install: true, install_dir: home / 'scripts/gnuplot')
 endforeach
+gnuplot_scripts += fs.copyfile('colours.tsv', install: true, install_dir: home / 'scripts/gnuplot')

@@ -5,12 +5,18 @@ set datafile separator tab
 
 stats 'labels.tsv' using (heading = strcol(1), x_label = strcol(2), y_label = strcol(3), 0) nooutput
 
-# Told apart in colour-blind vision as far as sixteen lines can be; point shapes differ too.
-colours = '0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 6a3d9a 7f7f7f ' . \
-          'a6a600 8c564b 1b1b1b e7298a 66a61e 17becf b2182b 393b79'
-do for [i = 1:words(colours)] { set linetype i linecolor rgb '#' . word(colours, i) }
-set linetype cycle words(colours)
-shape(series) = int(word('7 5 9 11 13 6 4 8', (int(series) - 1) % 8 + 1))
+most_series = 16
+
+# A strategy's style is its colour, with its family above that: 1 if unknown, 2 launched, 3 graph,
+# 4 persistent. Dashes, points and fills show the family where colour cannot.
+colour(style) = int(style) % 2 ** 24
+family(style) = int(style) / 2 ** 24
+dashes(style) = int(word('1 3 2 1', family(style)))
+shapes(style) = word('"7 5 9 11 13" "6 4 8 10 12" "2 1 3" "7 5 9 11 13"', family(style))
+shape(style, line) = int(word(shapes(style), line % words(shapes(style)) + 1))
+stats 'data.tsv' using (family($2)) name 'FAMILY' nooutput
+explain_families = 'if (FAMILY_max > 1) { set label 100 legend at screen 0.99, 0.025 right textcolor rgb "#59636e" font ",9" }'
+legend = 'solid: persistent kernel     dashed: graph     dotted: launched'
 
 set border 3 linecolor rgb '#59636e'
 set tics nomirror out scale 0.6 textcolor rgb '#1c2128'
@@ -24,7 +30,7 @@ do for [power = -4:7] {
 }
 ticks = '(' . ticks . '1e8)'
 
-# For plots of lines, whose data has a block for each, with its label and colour in columns 1 and 2.
-array Label[words(colours) + 1]
-array Colour[words(colours) + 1]
-note_line(block, text, colour) = (Label[block + 1] = text, Colour[block + 1] = int(colour), block + 1)
+# For plots of lines, whose data has a block for each, with its label and style in columns 1 and 2.
+array Label[most_series + 1]
+array Style[most_series + 1]
+note_line(block, text, style) = (Label[block + 1] = text, Style[block + 1] = int(style), block + 1)

@@ -1,15 +1,17 @@
-# A time against a swept axis. One block of lines a strategy, and perhaps a last one, of colour 0, for a limit.
-# Columns: label, colour, x, y, low, high, x as text, whether x is a number.
+# A time against a swept axis. One block of lines a strategy, and perhaps a last one, of style 0, for a limit.
+# Columns: label, style, x, y, low, high, x as text, whether x is a number.
 stats 'data.tsv' using (note_line(column(-2), strcol(1), $2)) name 'LINES' nooutput
 stats 'data.tsv' using 3 name 'X' nooutput
 stats 'data.tsv' using 4 name 'ALL' nooutput
 stats 'data.tsv' using ($2 > 0 ? $4 : NaN) name 'Y' nooutput
 stats 'data.tsv' using 8 name 'NUMERIC' nooutput
-strategies = LINES_max - (Colour[LINES_max] == 0)
+strategies = LINES_max - (Style[LINES_max] == 0)
 # A limit that falls far below every line may leave the plot.
 if (ALL_min < Y_min) { Y_min = ALL_min > Y_min / 3 ? ALL_min : Y_min / 3 }
 
 set title heading
+set bmargin at screen 0.2
+eval explain_families
 set xlabel x_label
 set ylabel y_label
 set grid xtics ytics linestyle 100
@@ -34,9 +36,9 @@ if (Y_min > 0 && Y_max > 8 * Y_min && strstrt(y_label, "%") == 0) {
 
 if (!crowded) { ticked = ':xtic(strcol(7))' } else { ticked = '' }
 limit = ", '' index strategies using (place($3)):4 smooth unique " . \
-        "with lines dashtype 2 linewidth 2 linecolor rgb '#1c2128' title Label[LINES_max]"
+        "with lines linewidth 6 linecolor rgb '#90a0a8b0' title Label[LINES_max]"
 if (strategies == LINES_max) { limit = '' }
 plot for [i = 1:strategies] 'data.tsv' index i - 1 using (place($3)):4 smooth unique \
-         with lines linewidth 2 linetype Colour[i] notitle, \
+         with lines linewidth 2 dashtype dashes(Style[i]) linecolor rgb colour(Style[i]) notitle, \
      for [i = 1:strategies] '' index i - 1 using (place($3)):4:5:6 @ticked with yerrorbars \
-         linetype Colour[i] pointtype shape(Colour[i]) pointsize 0.7 title Label[i] @limit
+         linecolor rgb colour(Style[i]) pointtype shape(Style[i], i) pointsize 0.7 title Label[i] @limit

@@ -1,10 +1,12 @@
 # The share of data that took longer than each latency. One block of lines a strategy.
-# Columns: label, colour, latency, share.
+# Columns: label, style, latency, share.
 stats 'data.tsv' using (note_line(column(-2), strcol(1), $2)) name 'LINES' nooutput
 stats 'data.tsv' using 3 name 'X' nooutput
 stats 'data.tsv' using 4 name 'Y' nooutput
 
 set title heading
+set bmargin at screen 0.17
+eval explain_families
 set xlabel x_label
 set ylabel y_label
 set logscale xy
@@ -14,5 +16,5 @@ if (X_max / X_min > 4 && X_max / X_min < 1000) { eval 'set xtics ' . ticks }
 if (X_max / X_min <= 4) { unset logscale x }
 set ytics ('all' 1, 'half' 0.5, '10%%' 0.1, '1%%' 1e-2, '0.1%%' 1e-3, '0.01%%' 1e-4, '0.001%%' 1e-5, '0.0001%%' 1e-6)
 set grid xtics ytics linestyle 100
-plot for [i = 1:LINES_max] 'data.tsv' index i - 1 using 3:4 with linespoints linewidth 2 \
-     linetype Colour[i] pointtype shape(Colour[i]) pointsize 0.5 pointinterval 3 title Label[i]
+plot for [i = 1:LINES_max] 'data.tsv' index i - 1 using 3:4 with linespoints linewidth 2 dashtype dashes(Style[i]) \
+     linecolor rgb colour(Style[i]) pointtype shape(Style[i], i) pointsize 0.5 pointinterval 3 title Label[i]

@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_RUNNERS = 8 };
+enum { MOST_RUNNERS = 512 }; // each has a file open
 // More than any program takes, so that the time which the user allows is what runs out.
 enum { STEPS_A_SECOND = 50000000 };
 
@@ -26,6 +26,7 @@ struct passes {
     uint64_t count;
     uint64_t most_steps;
     uint64_t most_history_bytes;
+    double cpu_seconds;
 };
 
 static double seconds_now(void)
@@ -39,6 +40,13 @@ static double seconds_now(void)
 static uint64_t seed_after(uint64_t seed)
 {
     return next_random(&seed) >> 20;
+}
+
+static uint64_t seed_later(uint64_t seed, uint32_t schedules)
+{
+    while (schedules--)
+        seed = seed_after(seed);
+    return seed;
 }
 
 // Withholding an assumption also removes orders, so one schedule in four keeps it.
@@ -91,12 +99,14 @@ static struct runner *run_schedules(const struct exploration *exploration, struc
                                     struct exploration_result *result)
 {
     const double start = seconds_now();
-    uint64_t seed = exploration->first_seed;
+    const uint32_t stride = MAX(exploration->shard_count, 1);
+    const uint64_t wanted = howmany(exploration->schedules - exploration->shard_place, stride);
+    uint64_t seed = seed_later(exploration->first_seed, exploration->shard_place);
     for (uint64_t started = 0;;) {
         const uint64_t ahead = result->schedules + schedules_at_once(passes, count);
-        for (; started < MIN(ahead, exploration->schedules); started++) {
+        for (; started < MIN(ahead, wanted); started++) {
             runner_start(&runners[started % count], settings_for(exploration, seed));
-            seed = seed_after(seed);
+            seed = seed_later(seed, stride);
         }
         struct runner *runner = &runners[result->schedules++ % count];
         char activity[32];
@@ -105,12 +115,14 @@ static struct runner *run_schedules(const struct exploration *exploration, struc
         result->last_seed = runner->schedule->settings.seed;
         result->seconds = seconds_now() - start;
         result->instructions = report->instructions;
-        if (exploration->collect)
-            exploration->collect(exploration->context, runner->schedule);
-        if (report->finding.kind != FINDING_NONE)
+        if ((exploration->collect &&
+             !exploration->collect(exploration->context, runner->schedule)) ||
+            report->finding.kind != FINDING_NONE)
             return runner;
         note_pass(passes, report);
-        if (result->schedules == exploration->schedules ||
+        passes->cpu_seconds += runner->cpu_seconds;
+        if (result->schedules == wanted ||
+            (exploration->cpu_seconds > 0 && passes->cpu_seconds >= exploration->cpu_seconds) ||
             (exploration->seconds > 0 && result->seconds >= exploration->seconds))
             return runner;
     }
@@ -135,17 +147,25 @@ static void describe(const struct exploration *exploration, struct runner *last,
         say_what_was_checked(text, &report, passes->count);
 }
 
-// Two for each core, from this one on, so that none is idle while a result waits its turn.
-static size_t open_runners(const struct program *program, struct runner runners[MOST_RUNNERS])
+// Two for each job's core, from this one on, so that none is idle while a result waits its turn.
+static size_t open_runners(const struct program *program, size_t jobs,
+                           struct runner runners[MOST_RUNNERS])
 {
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
-    const size_t count = (size_t)MIN(2 * CPU_COUNT(&cores), MOST_RUNNERS);
-    for (size_t opened = 0, core = (size_t)sched_getcpu(); opened < count;
-         core = (core + 1) % CPU_SETSIZE)
-        if (CPU_ISSET(core, &cores))
-            runners[opened++] = runner_open(program, core);
-    return count;
+    jobs = MIN(MIN(jobs ? jobs : SIZE_MAX, (size_t)CPU_COUNT(&cores)), MOST_RUNNERS / 2);
+    if (jobs <= 1) {
+        runners[0] = runner_open(program, ANY_CORE);
+        return 1;
+    }
+    for (size_t job = 0, core = (size_t)sched_getcpu(); job < jobs;
+         core = (core + 1) % CPU_SETSIZE) {
+        if (CPU_ISSET(core, &cores)) {
+            runners[job] = runner_open(program, core);
+            runners[jobs + job++] = runner_open(program, core);
+        }
+    }
+    return 2 * jobs;
 }
 
 void explore(const struct exploration *exploration, struct exploration_result *result)
@@ -159,7 +179,7 @@ void explore(const struct exploration *exploration, struct exploration_result *r
     program.context = exploration->context;
 
     struct runner runners[MOST_RUNNERS];
-    const size_t count = open_runners(&program, runners);
+    const size_t count = open_runners(&program, exploration->jobs, runners);
 
     *result = (struct exploration_result){0};
     struct passes passes = {0};

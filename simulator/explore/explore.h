@@ -9,7 +9,11 @@ enum { USUAL_STEPS = 200000000, USUAL_CPU_SECONDS = 60 };
 struct exploration {
     uint64_t first_seed;
     uint64_t schedules;
-    double seconds;   // it stops with the first schedule to end after this; 0 for no limit
+    double seconds;     // it stops with the first schedule to end after this; 0 for no limit
+    double cpu_seconds; // the same for the schedules' own time, which does not depend on `jobs`
+    uint32_t jobs;      // how many cores to use; 0 for all
+    // Of every `shard_count` schedules it runs only the one at this place. Both may be 0.
+    uint32_t shard_place, shard_count;
     uint32_t devices; // 0 for one
     uint32_t resident_blocks;
     uint32_t pending_launches;
@@ -18,13 +22,15 @@ struct exploration {
 
     // The host thread, in each schedule's process. It must conclude the schedule.
     void (*body)(void *context, struct schedule *schedule);
-    // In the exploring process, after each schedule. May be NULL.
-    void (*collect)(void *context, const struct schedule *finished);
+    // In the exploring process, after each schedule, in order. False ends the exploration. May be
+    // NULL.
+    bool (*collect)(void *context, const struct schedule *finished);
     void *context;
     const char *output_path; // takes what a failing schedule printed; may be NULL
 };
 
-// It holds no pointer, so it can be handed over in a file.
+// It holds no pointer, so it can be handed over in a file. While schedules pass, a checked program
+// keeps all but the message there.
 struct exploration_result {
     char verdict[16]; // its name; empty if the body concluded with one of its own
     uint64_t schedules;
@@ -47,5 +53,9 @@ enum check_argument {
     CHECK_RESIDENT,
     CHECK_DEVICES,
     CHECK_STRICT,
+    CHECK_CPU_SECONDS,
+    CHECK_JOBS,
+    CHECK_SHARD_PLACE,
+    CHECK_SHARD_COUNT,
     CHECK_NAME
 };

@@ -11,7 +11,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/sendfile.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,7 +40,8 @@ void runner_start(struct runner *runner, struct settings settings)
         cpu_set_t core;
         CPU_ZERO(&core);
         CPU_SET(runner->core, &core);
-        sched_setaffinity(runner->process, sizeof core, &core);
+        if (runner->core != ANY_CORE)
+            sched_setaffinity(runner->process, sizeof core, &core);
         return;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -56,7 +59,10 @@ const struct report *runner_finish(struct runner *runner)
 {
     struct report *report = &runner->schedule->report;
     int status = 0;
-    waitpid(runner->process, &status, 0);
+    struct rusage usage = {0};
+    wait4(runner->process, &status, 0, &usage);
+    timeradd(&usage.ru_utime, &usage.ru_stime, &usage.ru_utime);
+    runner->cpu_seconds = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec * 1e-6;
     runner->process = 0;
     if (report->concluded)
         return report;

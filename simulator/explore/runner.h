@@ -18,7 +18,10 @@ struct runner {
     int output; // a file in memory, which takes what the schedule prints
     pid_t process;
     size_t core;
+    double cpu_seconds; // of its last schedule
 };
+
+enum { ANY_CORE = 1 << 30 };
 
 struct runner runner_open(const struct program *program, size_t core);
 void runner_start(struct runner *runner, struct settings settings);

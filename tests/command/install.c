@@ -24,7 +24,7 @@ TEST(it_needs_neither_the_source_nor_the_build)
 // Running them takes a GPU; building them does not.
 TEST(nvcc_builds_the_examples_from_it)
 {
-    if (system("test -e \"$GPUSYNC_BUILD/gpusync-worker-cuda\" && command -v nvcc") != 0)
+    if (!has_toolkit())
         skip();
     install();
     expect(0, "mv my_barrier.cu '`touch ran`, $HOME.cu'");
@@ -40,7 +40,7 @@ TEST(nvcc_builds_the_examples_from_it)
 
 TEST(cmake_finds_it_where_it_was_moved)
 {
-    if (system("command -v nvcc") != 0)
+    if (!has_toolkit())
         skip();
     install();
     expect(0, "cmake -S beamformer -B built -G Ninja -DCMAKE_CUDA_ARCHITECTURES=80 "

@@ -31,6 +31,7 @@ __global__ void index_shared(int index, int *out)
 {
     __shared__ int few[3];
     few[index] = 1;
+    __syncthreads();
     *out = few[index];
 }
 

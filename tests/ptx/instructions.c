@@ -44,7 +44,9 @@ TEST(every_opcode_has_a_form)
                       .out;
     assert_contains(names, "\nshfl\n");
     for (const char *name = NULL; *(name = strsep(&names, "\n"));)
-        if (!has_form(forms, name) && !needs_no_form(name))
+        if (!has_form(forms,
+                      strcmp(name, "ldu") == 0 ? "ld" : name) && // the same but for its cache
+            !needs_no_form(name))
             fail_msg("forms.txt has no form of %s", name);
 }
 

@@ -20,7 +20,7 @@ TEST(host_threads)
                                      {"lost-signal", "hang:", "condition variable"},
                                      {"locks-in-both-orders", "hang:", "mutex"},
                                      {"broken-promise", "hang:"},
-                                     {"cancelled", "inconclusive:", "pthread_cancel"},
+                                     {"cancelled", "skipped:", "pthread_cancel"},
                                      {"large-arrays", "pass:", .schedules = 1},
                                      {0}});
     char sound[] = "mutex reader-and-writer recursive-and-tried spin-lock condition timeouts flag "

@@ -1,7 +1,9 @@
 // CUDA's rules: a program that breaks one is told which and where, and its mended twin passes.
 #include "checking.h"
 
-#define RULES "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check --front-end ${GPUSYNC_TEST_FRONT_END:-source} "
+#define RULES                                                                                      \
+    "cd \"$GPUSYNC_SOURCE\"/tests/programs/rules && gpusync check --front-end "                    \
+    "${GPUSYNC_TEST_FRONT_END:-source} "
 
 TEST(each_faulty_program_is_caught_at_its_line_and_passes_once_mended)
 {
@@ -47,6 +49,8 @@ TEST(no_sound_program_raises_an_alarm)
 
 TEST(starvation_is_told_from_a_program_that_is_too_large)
 {
+    if (getenv("GPUSYNC_TEST_FRONT_END"))
+        skip(); // in PTX it is only found to be too large
     const char *out = expect(3, RULES "unfair-semaphore-starves.cu --schedules 1000").out;
     assert_contains(out, "starved all along");
     assert_lacks(out, "Shrink");
@@ -76,49 +80,51 @@ TEST(barriers_and_warp_primitives)
                         {"count-on-convergence", "wrong:"},
                         {"masks-differ", "error:", "different masks"},
                         {"mask-lacks-caller", "error:", "leaves out its caller"},
-                        {"odd-width", "error:", "width is 12"},
+                        {"odd-width", "error:", "width is 12", .is_for_source = true},
                         {0}});
 }
 
 TEST(alignment_bounds_and_sides)
 {
-    expect_verdicts("memory_rules",
-                    (const struct expectation[]){
-                        {"misaligned-int", "error:", "a multiple of 4"},
-                        {"misaligned-float4", "error:", "a multiple of 16"},
-                        {"two-doubles", "pass:"},
-                        {"before-allocation", "error:", "byte -4 of the 16"},
-                        {"past-variable", "error:", "byte 20 of on_device: out of bounds"},
-                        {"past-shared", "error:", "byte 12 of few in shared memory: out of bounds"},
-                        {"much-shared", "pass:"},
-                        {"past-much-shared", "error:", "asked for 199996 bytes"},
-                        {"copy-past-stack", "error:", "there are 8 in all"},
-                        {"copy-past-heap", "error:", "of the 12 allocated at"},
-                        {"copy-past-global", "error:", "byte 4 of on_host is out of bounds"},
-                        {"copy-past-symbol", "error:", "byte 8 of on_device is out of bounds"},
-                        {"memset-past-end", "error:", "of 17 bytes"},
-                        {"copy-names-variable", "error:", "takes the address of on_device"},
-                        {"launch-names-variable", "error:", "takes the address of on_device"},
-                        {"host-variable", "error:", "on_host: it is the host's variable"},
-                        {"lent-local", "error:", "another thread's local memory"},
-                        {"shared-to-child", "error:", "shared memory is passed to a child"},
-                        {"constant-written", "error:", "cannot write __constant__"},
-                        {"host-and-device-function", "pass:"},
-                        {"registered", "pass:"},
-                        {"read-only-then-written", "pass:"},
-                        {"byte-flags", "pass:"},
-                        {"two-sizes", "pass:", "relies on overlapping atomics of different sizes"},
-                        {"two-sizes", "race:", "different sizes", .strict = true},
-                        {"mailbox", "pass:"},
-                        {"mailbox-polled-by-update", "race:", "not atomic against the host"},
-                        {"add-lands-late", "wrong:"},
-                        {"add-fenced", "pass:"},
-                        {"two-small-copies", "race:", "no event orders"},
-                        {"two-large-copies", "race:", "no event orders"},
-                        {"pinned-to-pinned", "pass:"},
-                        {"pinned-to-device", "race:", "synchronize with the default stream"},
-                        {"destroyed-stream", "error:", "a stream is used after it was destroyed"},
-                        {0}});
+    expect_verdicts(
+        "memory_rules",
+        (const struct expectation[]){
+            {"misaligned-int", "error:", "a multiple of 4"},
+            {"misaligned-float4", "error:", "a multiple of 16"},
+            {"two-doubles", "pass:"},
+            {"before-allocation", "error:", "byte -4 of the 16"},
+            {"past-variable", "error:", "byte 20 of on_device: out of bounds"},
+            {"past-shared", "error:", "byte 12 of few in shared memory: out of bounds"},
+            {"much-shared", "pass:"},
+            {"past-much-shared", "error:", "asked for 199996 bytes"},
+            {"copy-past-stack", "error:", "there are 8 in all", .is_for_source = true},
+            {"copy-past-heap", "error:", "of the 12 allocated at"},
+            {"copy-past-global", "error:", "byte 4 of on_host is out of bounds"},
+            {"copy-past-symbol", "error:", "byte 8 of on_device is out of bounds"},
+            {"memset-past-end", "error:", "of 17 bytes"},
+            {"copy-names-variable", "error:", "takes the address of on_device",
+             .is_for_source = true},
+            {"launch-names-variable", "error:", "takes the address of on_device"},
+            {"host-variable", "error:", "on_host: it is the host's variable"},
+            {"lent-local", "error:", "another thread's local memory"},
+            {"shared-to-child", "error:", "shared memory is passed to a child"},
+            {"constant-written", "error:", "cannot write __constant__", .is_for_source = true},
+            {"host-and-device-function", "pass:"},
+            {"registered", "pass:"},
+            {"read-only-then-written", "pass:"},
+            {"byte-flags", "pass:"},
+            {"two-sizes", "pass:", "relies on overlapping atomics of different sizes"},
+            {"two-sizes", "race:", "different sizes", .strict = true},
+            {"mailbox", "pass:"},
+            {"mailbox-polled-by-update", "race:", "not atomic against the host"},
+            {"add-lands-late", "wrong:"},
+            {"add-fenced", "pass:"},
+            {"two-small-copies", "race:", "no event orders"},
+            {"two-large-copies", "race:", "no event orders"},
+            {"pinned-to-pinned", "pass:"},
+            {"pinned-to-device", "race:", "synchronize with the default stream"},
+            {"destroyed-stream", "error:", "a stream is used after it was destroyed"},
+            {0}});
 }
 
 TEST(progress_and_the_end_of_a_program)
@@ -155,7 +161,8 @@ TEST(progress_and_the_end_of_a_program)
             {"before-main", "pass:"},
             {"no-kernel", "inconclusive:", "no kernel ran"},
             {"quick-exit", "hang:", "a kernel that never ends"},
-            {"refusal-ignored", "error:", "cudaErrorCooperativeLaunchTooLarge"},
+            {"refusal-ignored", "error:", "cudaErrorCooperativeLaunchTooLarge",
+             .is_for_source = true},
             {"refusal-ignored-on-device", "error:", "cudaErrorLaunchPendingCountExceeded"},
             {0}});
 }

@@ -43,7 +43,8 @@ TEST(a_users_barrier_runs_a_users_workload_beside_ours)
 {
     expect(0, EXAMPLE("heat.cu") EXAMPLE("my_barrier.cu") STRESS
            "'barrier/*[!w]' --workload heat.cu --strategy my_barrier.cu");
-    assert_all_pass("out", strategies_of("barrier")); // less dataflow, and with mine
+    // With mine, and less dataflow and those that need the PTX front end.
+    assert_all_pass("out", strategies_of("barrier") - (has_toolkit() ? 2 : 0));
     assert_string_equal(member_text(saved_case("out", "mine"), "source"), "my_barrier.cu");
     expect(0, "sed -i 's/reference(/unused(/' heat.cu");
     assert_contains(expect(0, STRESS "barrier/grid-sync --workload heat.cu").out,

@@ -12,7 +12,7 @@ struct expectation {
     bool strict;
     const char *lacks;  // not in the message, unless NULL
     int devices;        // 0 for one
-    bool is_for_source; // the optimizer leaves nothing of it in PTX
+    bool is_for_source; // only the source text shows it
 };
 
 // Into the current folder. `program` is its path from tests/programs, without .cu.

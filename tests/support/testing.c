@@ -75,6 +75,11 @@ void expect_refusal(const char *command, const char *cause)
     assert_string_equal(strchrnul(outcome.err, '\n'), "\n");
 }
 
+bool has_toolkit(void)
+{
+    return system("test -e \"$GPUSYNC_BUILD/gpusync-worker-cuda\" && command -v nvcc") == 0;
+}
+
 bool has_gpu(void)
 {
     return system("\"$GPUSYNC_BUILD/gpusync\" info --backend cuda") == 0;
@@ -82,7 +87,8 @@ bool has_gpu(void)
 
 bool has_hopper(void)
 {
-    return strcmp(expect(0, "nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader").out, "9.0\n") == 0;
+    return strcmp(expect(0, "nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader").out,
+                  "9.0\n") == 0;
 }
 
 char *contents(const char *path)

@@ -41,6 +41,7 @@ int leave_sandbox(void **state);
 struct outcome expect(int code, const char *format, ...) PRINTF_LIKE(2);
 // The command must exit with 2, print nothing but one line, and that line must hold `cause`.
 void expect_refusal(const char *command, const char *cause);
+bool has_toolkit(void);
 bool has_gpu(void);
 // Of compute capability 9.0. Only in a sandbox.
 bool has_hopper(void);

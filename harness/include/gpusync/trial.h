@@ -65,6 +65,9 @@ struct stage_span {
     float first_begin, last_begin, first_end, last_end;
 };
 
+// What a metric or a floor of this name means, for reports. Both texts must be literals.
+void trial_explain(struct trial *trial, const char *name, const char *meaning);
+
 void trial_record_timeline(struct trial *trial, const struct stage_span *stages, size_t count);
 // The lines that put this case into a user's own program.
 void trial_record_take_home(struct trial *trial, const char *format, ...)

@@ -3,7 +3,7 @@
 __device__ unsigned long long slot;
 __device__ volatile unsigned answer;
 
-__global__ void reuse(char how)
+__global__ void reuse(char how, const unsigned long long *same_slot)
 {
     volatile unsigned long long *atomic_slot = &slot;
     for (unsigned long long tag = 1; tag <= 3; tag++) {
@@ -15,13 +15,16 @@ __global__ void reuse(char how)
             unsigned long long word = 0;
             while ((word = *atomic_slot) >> 32 != tag)
                 continue;
-            answer = (unsigned)(how == 'p' ? slot : word);
+            answer = (unsigned)(how == 'p' ? *same_slot : word);
         }
     }
 }
 
 int main(int, char **argv)
 {
-    reuse<<<2, 1>>>(*argv[1]);
+    // Through a pointer, so that the optimizer cannot merge the two reads.
+    unsigned long long *same_slot = nullptr;
+    cudaGetSymbolAddress((void **)&same_slot, slot);
+    reuse<<<2, 1>>>(*argv[1], same_slot);
     return cudaDeviceSynchronize();
 }

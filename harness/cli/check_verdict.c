@@ -1,0 +1,147 @@
+#include "cli/check_verdict.h"
+
+#include "base/files.h"
+#include "base/names.h"
+#include "cli/conclusion.h"
+#include "results/excerpts.h"
+#include "results/results_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_OUTPUT_SHOWN = 16 << 10 };
+
+// Under a heading; or NULL if the last schedule printed nothing.
+static char *output_of(const char *folder)
+{
+    AUTO_FREE char *path = text_format("%s/output", folder);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return NULL;
+    bool is_long = fseek(file, -MOST_OUTPUT_SHOWN, SEEK_END) == 0;
+    char text[MOST_OUTPUT_SHOWN];
+    size_t bytes = fread(text, 1, sizeof text, file);
+    fclose(file);
+    return bytes ? text_format("%s in this schedule:\n%.*s%s",
+                               is_long ? "The end of its output" : "Its output", (int)bytes, text,
+                               text[bytes - 1] == '\n' ? "" : "\n")
+                 : NULL;
+}
+
+static void append_input(char **command, const char *word, bool to_publish)
+{
+    const int flag_bytes = text_matches(word, "^-[IL]") ? 2 : 0;
+    AUTO_FREE char *value = !to_publish ? text_format("%s", word + flag_bytes)
+                            : word[flag_bytes] == '/'
+                                ? text_format("%s", publishable_path(word + flag_bytes))
+                                : without_absolute_paths(word + flag_bytes);
+    AUTO_FREE char *whole = text_format("%.*s%s", flag_bytes, word, value);
+    text_append_word(command, whole);
+}
+
+static char *replay_command(struct checked checked, uint64_t seed, bool to_publish)
+{
+    const struct options *options = checked.options;
+    char *command = text_format("gpusync check --seed %" PRIu64 " --schedules 1 --resident %" PRId64
+                                " --front-end %s",
+                                seed, options->resident, front_end_names[options->front_end]);
+    if (options->devices > 1)
+        text_append(&command, " ", "--devices %" PRId64, options->devices);
+    if (options->strict)
+        text_append_word(&command, "--strict");
+    if (options->duration_seconds > 0)
+        text_append(&command, " ", "--duration %.15g", options->duration_seconds);
+    if (options->standard)
+        text_append(&command, " ", "-std=%s", options->standard);
+    if (options->is_relocatable)
+        text_append_word(&command, "-rdc=true");
+    for (size_t i = 0; i < options->compiler_flags.count; i++)
+        append_input(&command, options->compiler_flags.items[i], to_publish);
+    for (size_t i = 0; i < options->operands.count; i++) {
+        if (i == (*options->operands.items[0] == '-' ? 0 : checked.files.count))
+            text_append_word(&command, "--");
+        append_input(&command, options->operands.items[i], to_publish);
+    }
+    return command;
+}
+
+static enum verdict verdict_in(struct checked checked)
+{
+    enum verdict verdict = VERDICT_PASS;
+    if (!checked.is_whole)
+        return checked.result->schedules ? VERDICT_PASS : VERDICT_INCONCLUSIVE;
+    return verdict_from_name(checked.result->verdict, &verdict) ? verdict : VERDICT_INCONCLUSIVE;
+}
+
+static void print_verdict(struct checked checked, const char *output)
+{
+    const struct exploration_result *result = checked.result;
+    const enum verdict verdict = verdict_in(checked);
+    printf("%s: ", checked.is_whole ? verdict_name(verdict) : "interrupted");
+    if (verdict == VERDICT_PASS || !checked.is_whole)
+        printf("no fault in %" PRIu64 " schedule%s (%.1f s of simulating)", result->schedules,
+               result->schedules == 1 ? "" : "s", result->seconds);
+    puts(result->message);
+    if (!verdict_is_finding(verdict))
+        return;
+    AUTO_FREE char *replay = replay_command(checked, result->last_seed, false);
+    printf("%s%s\nReplay: %s\n", output ? "\n" : "", output ? output : "", replay);
+}
+
+static json_t *published(const char *text)
+{
+    AUTO_FREE char *relative = text && *text ? without_absolute_paths(text) : NULL;
+    return json_text(relative ? relative + strspn(relative, "\n ") : NULL);
+}
+
+static json_t *case_to_json(struct checked checked, const char *output)
+{
+    const struct exploration_result *result = checked.result;
+    const enum verdict verdict = verdict_in(checked);
+    json_t *saved =
+        json_pack("{s:s, s:o, s:s, s:{}, s:s, s:o*, s:I}", "scenario", "check", "strategy",
+                  json_text(publishable_path(checked.files.items[0])), "backend", "sim", "axes",
+                  "verdict", verdict_name(verdict), "message", published(result->message),
+                  "schedules", (json_int_t)result->schedules);
+    if (!verdict_is_finding(verdict))
+        return saved;
+    AUTO_FREE char *replay = replay_command(checked, result->last_seed, true);
+    json_object_set_new(saved, "replay", json_text(replay));
+    json_object_set_new(saved, "output", published(output));
+    json_object_set_new(saved, "excerpts",
+                        excerpts_for(result->message, checked.options->inputs.places));
+    return saved;
+}
+
+static bool save(struct checked checked, const char *output)
+{
+    const struct options *options = checked.options;
+    json_auto_t *results = results_new(json_pack(
+        "{s:s, s:s, s:s}", "gpu", "gpusync simulator", "untimed",
+        "the simulator gives verdicts and counts, never times", "command", options->recorded));
+    AUTO_FREE char *plan = options_fingerprint(options);
+    AUTO_FREE char *program = replay_command(checked, 0, true);
+    text_append(&plan, "\n", "%s", program);
+    for (size_t i = 0; i < checked.files.count; i++) {
+        AUTO_FREE char *digest = digest_of_file(checked.files.items[i]);
+        text_append(&plan, " ", "%s", digest ? digest : "");
+    }
+    json_object_set_new(results, "shard", shard_to_json(options->shard, plan));
+    json_object_set_new(results, "complete", json_boolean(checked.is_whole));
+    json_array_append_new(json_object_get(results, "cases"), case_to_json(checked, output));
+    return results_save(results, options->output);
+}
+
+enum exit_code conclude_check(struct checked checked)
+{
+    AUTO_FREE char *output = output_of(checked.build_folder);
+    print_verdict(checked, output);
+    const bool save_failed = checked.options->output && !save(checked, output);
+    if (checked.options->output && !save_failed)
+        write_report(checked.options->output);
+    const enum verdict verdict = verdict_in(checked);
+    return verdict_is_finding(verdict) ? EXIT_FINDING
+           : save_failed               ? EXIT_BAD_INPUT
+           : verdict == VERDICT_PASS   ? EXIT_ALL_WELL
+                                       : EXIT_NO_ANSWER;
+}
