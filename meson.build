@@ -84,7 +84,10 @@ if nvcc.found()
   foreach group : ['cuda', 'cuda-dynamic', 'stress', 'stress-dynamic']
     programs += executable('gpusync-worker-' + group, cuda_objects[group], kwargs: cuda_worker + at_home)
   endforeach
+  subdir('toolchain/quickstart')
 endif
+
+alias_target('programs', programs)
 
 subdir('packaging')
 

@@ -28,15 +28,17 @@ endif
 
 # With --setup TOOL, each scenario's GPU test becomes its sweep under that tool.
 foreach tool : ['memcheck', 'racecheck', 'synccheck', 'initcheck']
-  add_test_setup(tool, env: {'GPUSYNC_TOOL': tool}, exclude_suites: ['unit', 'command', 'sim', 'ptx'])
+  add_test_setup(tool, env: {'GPUSYNC_TOOL': tool}, exclude_suites: ['unit', 'command', 'sim', 'ptx', 'browser', 'slurm'])
 endforeach
 
 suites = {
   'unit': [
     'advice', 'axis_values', 'barrier_workloads', 'clock', 'histogram', 'pacing', 'statistics', 'text', 'trace',
   ],
-  'command': ['answer', 'compare', 'install', 'report', 'sanitize', 'supervisor', 'usage'],
-  'sim': ['check', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
+  'command': ['answer', 'compare', 'install', 'losses', 'report', 'sanitize', 'shards', 'supervisor', 'usage'],
+  'sim': ['check', 'guides', 'jobs', 'litmus', 'pipeline', 'primitives', 'rules', 'runtime', 'strategies', 'user_code'],
+  'browser': ['page'],
+  'slurm': ['job_array'],
   'gpu': [
     'barrier', 'examples', 'instructions', 'lock', 'mended', 'pipeline', 'primitives', 'queue', 'rules', 'sanitize',
     'stream', 'stress',

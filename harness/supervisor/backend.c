@@ -56,7 +56,8 @@ static void open_cuda(struct backend *backend, bool stressed)
     add_worker(backend, stressed ? "gpusync-worker-stress" : "gpusync-worker-cuda");
     add_worker(backend, stressed ? "gpusync-worker-stress-dynamic" : "gpusync-worker-cuda-dynamic");
     if (backend->worker_count == 0)
-        backend->unusable = text_format("this gpusync was built without the CUDA Toolkit");
+        backend->unusable = text_format("this gpusync has no worker for one: it was built without "
+                                        "the CUDA Toolkit, or only in part");
     if (!backend->unusable)
         backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);
 }
@@ -67,7 +68,8 @@ static void open_sim(struct backend *backend, char *instead_of_gpu)
     backend->instead_of_gpu = instead_of_gpu;
     add_worker(backend, "gpusync-worker-sim");
     if (backend->worker_count == 0)
-        backend->unusable = text_format("gpusync-worker-sim is missing from beside gpusync");
+        backend->unusable = text_format(
+            "gpusync-worker-sim is missing from beside gpusync; scripts/setup builds it");
     add_worker(backend, "gpusync-worker-sim-ptx");
     if (!backend->unusable)
         backend->description = inquire(&backend->workers[0], "devices", &backend->unusable);

@@ -4,3 +4,4 @@ foreach script : ['comparison', 'png', 'style', 'svg', 'sweep', 'tail', 'timelin
   gnuplot_scripts += fs.copyfile(script + '.gp', install: true, install_dir: home / 'scripts/gnuplot')
 endforeach
 gnuplot_scripts += fs.copyfile('colours.tsv', install: true, install_dir: home / 'scripts/gnuplot')
+alias_target('plot-scripts', gnuplot_scripts)

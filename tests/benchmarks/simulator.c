@@ -1,11 +1,13 @@
 // What one schedule of a large program costs, at its size and at ten times that; how many
-// schedules of a small one run in a second; and how fast PTX is interpreted. It fails if a cost is
-// over its limit.
+// schedules of a small one run in a second, with one job and two; and how fast PTX is interpreted.
+// It fails if a cost is over its limit.
+#include "base/process.h"
 #include "cli/options.h"
 #include "compile/for_simulator.h"
 #include "supervisor/simulate.h"
 #include "testing.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -16,6 +18,7 @@ enum { SEEDS = 5, TIMES = 10, MOST_SECONDS = 2, MOST_MIB = 400, SMALL_SCHEDULES 
 enum { LEAST_INSTRUCTIONS_A_SECOND = 20000000 };
 // With room for a busy machine. A cost that was quadratic would be far above it.
 static const double most_time_growth = 1.5 * TIMES;
+static const double least_gain_of_two_jobs = 1.7;
 
 struct cost {
     double user_seconds;
@@ -145,9 +148,34 @@ TEST(small_programs)
     }
 }
 
+// The best of three, since others may be using the cores.
+static double schedules_a_second(int64_t jobs)
+{
+    double best = 0;
+    for (int round = 0; round < 3; round++) {
+        const struct simulation simulation = {
+            .seed = 1, .schedules = SMALL_SCHEDULES, .resident = 64, .jobs = jobs};
+        best = fmax(best, SMALL_SCHEDULES / cost_of(".", simulation).wall_seconds);
+    }
+    return best;
+}
+
+TEST(two_jobs)
+{
+    if (usable_cores() < 2)
+        skip();
+    build(FRONT_END_SOURCE, "spin_barrier", 1, ".");
+    const double one = schedules_a_second(1);
+    const double two = schedules_a_second(2);
+    printf("spin_barrier: %.0f schedules a second with one job, and %.0f with two: %.2f times as "
+           "many\n",
+           one, two, two / one);
+    assert_true(two > least_gain_of_two_jobs * one);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {IN_SANDBOX(large_programs), IN_SANDBOX(small_programs),
-                                       IN_SANDBOX(interpreted_instructions)};
+                                       IN_SANDBOX(two_jobs), IN_SANDBOX(interpreted_instructions)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,8 @@ static void install_mock_sanitizer(void)
     put_file("mock",
              "#!/bin/bash\n"
              "[ $1 = --version ] && exit\n"
-             "log=${3#*=}; rm -f visits; echo '========= COMPUTE-SANITIZER' >$log\n"
+             "log=$(sed -E 's/%([^%]|(%))/\\2/g' <<<${3#*=}); rm -f visits; echo '========= "
+             "COMPUTE-SANITIZER' >$log\n"
              "\"${@: -1}\"\n"
              "[ $2 = racecheck ] && grep -q twin visits && grep -q \"$WITH\" visits || exit 0\n"
              "echo ========= ${REPORT:-Error: Race reported in toy.cu:7} >>$log; exit 99\n");
@@ -26,7 +27,7 @@ TEST(a_finding_is_put_down_to_its_own_case_and_tool)
                          "twin pass race pass pass\n"
                          "needy skipped skipped skipped skipped\n");
     assert_contains(out, "toy/twin: race: Error: Race reported in toy.cu:7");
-    assert_string_equal(expect(0, "ls out").out, "racecheck-10.log\nresults.json\n");
+    assert_string_equal(expect(0, "ls out").out, "racecheck-10.log\nreport.html\nresults.json\n");
     assert_lacks(contents("out/results.json"), "us_per_datum");
 }
 
@@ -84,6 +85,28 @@ TEST(stress_goes_on_until_a_finding_and_gives_its_rate_and_command)
     expect(1, "toy-gpusync stress toy/broken/late --controls --seed 4 --duration 10ms");
 }
 
+TEST(the_tools_own_failure_is_no_answer)
+{
+    install_mock_sanitizer();
+    assert_contains(expect(3, "REPORT='Internal Sanitizer Error: out of memory' toy-gpusync "
+                              "sanitize toy/twin toy/quick --tool racecheck")
+                        .out,
+                    "toy/twin: inconclusive: compute-sanitizer failed: Internal Sanitizer Error");
+    put_file("../bin/compute-sanitizer", "#!/bin/sh\n[ $1 = --version ] || exit 255\n");
+    assert_contains(
+        expect(3, "chmod +x ../bin/compute-sanitizer && toy-gpusync sanitize toy/twin toy/quick")
+            .out,
+        "it did not start the worker");
+}
+
+TEST(a_percent_sign_in_the_folder_is_no_pattern)
+{
+    install_mock_sanitizer();
+    assert_contains(expect(1, "toy-gpusync sanitize toy/twin --tool racecheck -o 100%%p").out,
+                    "race");
+    assert_contains(contents("100%p/racecheck-1.log"), "Race reported");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +117,8 @@ int main(void)
         IN_SANDBOX(a_timeout_ends_the_tool_and_its_target),
         IN_SANDBOX(a_missing_tool_is_no_answer),
         IN_SANDBOX(stress_goes_on_until_a_finding_and_gives_its_rate_and_command),
+        IN_SANDBOX(the_tools_own_failure_is_no_answer),
+        IN_SANDBOX(a_percent_sign_in_the_folder_is_no_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,9 +19,21 @@ TEST(a_race_in_a_strategy_with_inline_ptx_is_found)
     assert_contains(out, "scope too narrow");
 }
 
+TEST(a_header_that_shadows_another_is_noticed)
+{
+    put_file("a.cu", "#include \"lib/status.h\"\n__global__ void k() {}\nint main() { k<<<1, "
+                     "1>>>(); return STATUS; }\n");
+    expect(0, "mkdir -p first/lib second/lib && echo '#define STATUS 0' >second/lib/status.h");
+    expect(0, "gpusync check a.cu -Ifirst -Isecond --schedules 1");
+    expect(1, "echo '#define STATUS 1' >first/lib/status.h && gpusync check a.cu -Ifirst -Isecond");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {IN_SANDBOX(a_workload_may_use_cub),
-                                       IN_SANDBOX(a_race_in_a_strategy_with_inline_ptx_is_found)};
+    const struct CMUnitTest tests[] = {
+        IN_SANDBOX(a_workload_may_use_cub),
+        IN_SANDBOX(a_race_in_a_strategy_with_inline_ptx_is_found),
+        IN_SANDBOX(a_header_that_shadows_another_is_noticed),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,6 +122,44 @@ TEST(the_stand_alone_example_is_short_and_has_no_race)
                                            "--schedules 30");
 }
 
+static const char plain_workload[] =
+    "#include <gain.h>\n"
+    "#include <stdlib.h>\n"
+    "#include <unistd.h>\n"
+    "struct workload {\n"
+    "    using result = uint32_t;\n"
+    "    __device__ static result transform(const uint32_t *, uint32_t, uint32_t) { return GAIN; "
+    "}\n"
+    "    static result reference(const uint32_t *, uint32_t, uint32_t) { return 3; }\n"
+    "    static void generate(uint32_t *, uint32_t, uint64_t) {\n"
+    "        if (const char *how = getenv(\"LEAVE\")) *how == '_' ? _exit(0) : exit(0);\n"
+    "    }\n"
+    "};\n";
+
+TEST(leaving_early_is_no_pass_and_a_new_header_is_noticed)
+{
+    put_file("a.cu", plain_workload);
+    expect(0, "mkdir first second && echo '#define GAIN 3' >second/gain.h");
+    const char *command = STRESS "stream/relaunch --workload a.cu -I first -I second";
+    expect(0, "%s", command);
+    assert_contains(expect(1, "LEAVE=exit %s", command).out,
+                    "called exit(0) before its data had been checked");
+    assert_contains(expect(1, "LEAVE=_exit %s", command).out, "called exit(0)");
+    assert_contains(expect(1, "echo '#define GAIN 4' >first/gain.h && %s", command).out, "wrong");
+}
+
+TEST(odd_names_reach_the_results_and_the_replay)
+{
+    expect(0, "sed '/; .. the acquire/d; s/\"mine\"/\"my [1]; $x\"/' "
+              "\"$GPUSYNC_SOURCE\"/examples/my_barrier.cu >\"$(printf 'caf\\351.cu')\"");
+    expect(1, STRESS "'barrier/my*' --strategy caf*.cu -DDATA=\"\\\"$PWD/a b/data.bin\\\"\"");
+    assert_lacks(contents("out/results.json"), getenv("SANDBOX"));
+    json_t *result = saved_case("out", "my [1]; $x");
+    assert_string_equal(member_text(result, "source"), "caf\\xe9.cu");
+    assert_contains(member_text(result, "replay"), "'DATA=\"data.bin\"'");
+    assert_contains(expect(1, "%s", member_text(result, "replay")).out, "race");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -132,6 +170,8 @@ int main(void)
         IN_SANDBOX(a_crash_or_a_hang_in_their_code_is_a_verdict),
         IN_SANDBOX(mistakes_are_named),
         IN_SANDBOX(the_stand_alone_example_is_short_and_has_no_race),
+        IN_SANDBOX(leaving_early_is_no_pass_and_a_new_header_is_noticed),
+        IN_SANDBOX(odd_names_reach_the_results_and_the_replay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

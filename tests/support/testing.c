@@ -127,6 +127,13 @@ json_t *saved_case(const char *folder, const char *strategy)
     return NULL;
 }
 
+void assert_same_cases(const char *folder, const char *other)
+{
+    assert_true(json_array_size(saved_cases(folder)) > 0);
+    assert_string_equal(json_dumps(saved_cases(folder), JSON_SORT_KEYS),
+                        json_dumps(saved_cases(other), JSON_SORT_KEYS));
+}
+
 void assert_all_pass(const char *folder, size_t count)
 {
     json_t *cases = saved_cases(folder);

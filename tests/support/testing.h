@@ -52,6 +52,8 @@ json_t *saved_results(const char *folder);
 json_t *saved_cases(const char *folder);
 // The first case of this strategy in the folder's results.
 json_t *saved_case(const char *folder, const char *strategy);
+// Both folders must hold the same cases.
+void assert_same_cases(const char *folder, const char *other);
 // Fails unless there are `count` cases and all passed.
 void assert_all_pass(const char *folder, size_t count);
 // How many blocks of this size the GPU holds at once, if registers allow.

@@ -1,6 +1,7 @@
 // A worker with no GPU behind it, whose strategies misbehave on demand. Its times are made up, and
 // serve only to test the supervisor and the reports.
 #include "base/base.h"
+#include "base/members.h"
 #include "worker/backend.h"
 
 #include <signal.h>
@@ -13,6 +14,13 @@ struct toy {
     uint64_t ns;
     void (*mischief)(struct trial *trial);
 };
+
+static bool is_slow_device;
+
+static long setting(const char *name, long usual)
+{
+    return getenv(name) ? strtol(getenv(name), NULL, 10) : usual;
+}
 
 static void log_visit(const struct toy *toy)
 {
@@ -28,10 +36,11 @@ static bool run(struct trial *trial, const struct strategy *strategy)
     trial_settle_axis(trial, "colour", 1);
     trial_set_deadline(trial, 1000 * (uint64_t)trial_axis(trial, "deadline"));
     uint64_t ns = toy->ns * (uint64_t)trial_axis(trial, "size") + trial_seed(trial);
+    ns *= is_slow_device ? 2 : 1;
     trial_record_elapsed(trial, ns, 1);
     for (uint64_t i = 0; i < 100; i++)
         trial_record_arrival(trial, 1000 * i, 2 * ns + i);
-    trial_count_checked(trial, 100);
+    trial_count_checked(trial, getenv("TOY_HOLLOW") ? 0 : 100);
     if (toy->mischief)
         toy->mischief(trial);
     return trial_ok(trial);
@@ -41,6 +50,7 @@ static bool measure_floor(struct trial *trial)
 {
     trial_record_elapsed(trial, 500, 1);
     trial_record_metric(trial, "toy_mebibyte", 20);
+    trial_explain(trial, "toy_floor", "doing nothing");
     return true;
 }
 
@@ -91,7 +101,8 @@ static void take_long_and_say_so(struct trial *trial)
 }
 
 static const struct toy toys[] = {
-    {{"slow", "The baseline", PROGRESS_GUARANTEED, .sanitized_alone = true}, 4000},
+    {{"slow", "The baseline", PROGRESS_GUARANTEED, .sanitized_alone = true, .relaunches = true},
+     4000},
     {{"quick", "The winner", .axes = (const struct axis[]){{"knob", "its own", 0, 0, 0, 9}, {0}}},
      1000},
     {{"twin", "As quick"}, 1002, go_wrong_if_asked},
@@ -112,14 +123,20 @@ __attribute__((constructor)) static void register_toys(void)
 
 json_t *backend_describe(void)
 {
-    return json_pack("{s:[{s:s, s:i, s:i, s:i, s:i}]}", "devices", "name", "Toy GPU", "features",
-                     FEATURE_COOPERATIVE_LAUNCH, "multiprocessors", 10,
-                     "threads_per_multiprocessor", 2048, "blocks_per_multiprocessor", 32);
+    json_t *devices = json_array();
+    for (long i = 0; i < setting("TOY_DEVICES", 1); i++)
+        json_array_append_new(devices,
+                              json_pack("{s:s, s:o, s:i, s:i, s:i, s:i}", "name", "Toy GPU", "id",
+                                        json_sprintf("%ld", setting("TOY_FIRST_ID", 0) + i),
+                                        "features", FEATURE_COOPERATIVE_LAUNCH, "multiprocessors",
+                                        10, "threads_per_multiprocessor", 2048,
+                                        "blocks_per_multiprocessor", 32));
+    return json_pack("{s:o}", "devices", devices);
 }
 
 void backend_run(struct trial *trial, const json_t *request, json_t *reply)
 {
-    (void)request;
+    is_slow_device = member_integer(request, "device") == setting("TOY_SLOW_DEVICE", -1);
     trial_run(trial);
     if (getenv("TOY_BUSY"))
         json_object_update_new(

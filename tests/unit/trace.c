@@ -14,13 +14,25 @@ TEST(a_trace_as_people_save_it_reads_like_a_clean_one)
         "bytes,time_us\n512,0\n16,12.5\n4096,2000\n",
         ",arrival,note,size\n0,0,first,512\n1,12.5,,16\n2,2000,last,4096\n",
         "time (us) size (bytes)\n0 512\n12.5 16\n2000 4096\n",
+        "timeMs,size_kib\n0,0.5\n0.0125,0.015625\n2,4\n",
+        "millis;Size (bits)\n0;4096\n0,0125;128\n2,000;32768\n",
+        "timestamp_ns,packet_id,len\n1798200000000000000,1,512\n1798200000000012500,2,"
+        "16\n1798200000002000000,3,4096\n",
+        "Time (s)\tLength\n1798200000.5\t512\n1798200000.5000125\t16\n1798200000.502\t4096\n",
+        "\"No.\",\"Time\",\"Info\",\"Length\"\n1,0,\"GET http://a "
+        "#1\",512\n2,0.0000125,,16\n3,0.002,,4096\n",
+        "# time_ms bytes\n0.0e+00 512\n1.25e-02 16\n2.0e+00 4096\n",
+        "Packet #,exposure_time_ms,TIMEUS,bytes\n1,5,0,512\n2,5,12.5,16\n3,5,2000,4096\n",
+        "sep=;\ntime;size\nms;KiB\n0;0.5\n0.0125;0.015625\n2;4\n",
+        "arrival time in ms size in bytes\n0 512\n0.0125 16\n2 4096\n",
+        "A capture from the left camera\n# 10 seconds of it\n0,512\n12.5,16\n2000,4096\n",
         "-1000 512\n-987.5 16\n+1000 4096\n",
     };
     static const struct arrival expected[] = {{0, 512}, {12500, 16}, {2000000, 4096}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         struct trace trace = {0};
         put_file("trace", forms[i]);
-        assert_true(trace_read("trace", 4096, &trace));
+        assert_true(trace_read("trace", 4096, NULL, &trace));
         assert_int_equal(trace.count, COUNT_OF(expected));
         assert_memory_equal(trace.arrivals, expected, sizeof expected);
     }
@@ -40,8 +52,18 @@ TEST(a_bad_trace_is_refused_with_its_line_and_cause)
         {"0 16777217\n", "from 1 to 16777216 bytes"},
         {"0\n1,050\n", "line 2: '050' is not a size"},
         {"0;16\n1,250;16\n", "could be thousands or a fraction"},
-        {"time_ms\n0\n", "must be in microseconds"},
-        {"time [s],size\n0,16\n", "must be in microseconds"},
+        {"packet_id,bytes\n1,16\n2,16\n", "line 1: 'packet_id,bytes' names no time"},
+        {"frame\n1\n2\n", "names no time"},
+        {"delta_ms\n1\n2\n", "names no time"},
+        {"tv_sec,tv_usec\n1,5\n1,9\n", "names two times"},
+        {"time (ticks)\n1\n2\n", "unit that cannot be converted"},
+        {"time_us,size_words\n1,4\n", "unit that cannot be converted"},
+        {"# all times in ms\n1,4\n", "speaks of a unit"},
+        {"time\n0\n0.033\n0.066\n", "unlikely to be microseconds"},
+        {"time_ms\n0,5\n12,5\n", "too many for the heading"},
+        {"time_us\n1.7982E+15\n1.7982E+15\n", "lost its last digits"},
+        {"0;1.000\n", "could be thousands"},
+        {"0,5;16\n1.000;16\n", "another decimal mark"},
         {"time\nNaN\n5\n", "line 2: 'NaN'"},
         {"time,size\nabout 0,16\n", "line 2: 'about 0'"},
         {"0\n#DIV/0!\n", "line 2: '#DIV/0!'"},
@@ -56,11 +78,22 @@ TEST(a_bad_trace_is_refused_with_its_line_and_cause)
     assert_string_equal(expect(0, "ls").out, "trace\n");
 }
 
+TEST(the_option_gives_a_unit_that_the_file_does_not)
+{
+    struct trace trace = {0};
+    put_file("trace", "time\n0\n0.033\n");
+    assert_true(trace_read("trace", 4096, "s", &trace));
+    assert_int_equal(trace.arrivals[1].ns, 33000000);
+    put_file("trace", "Time (ms)\n0\n33\n");
+    expect_refusal("gpusync run stream --backend sim --trace trace --trace-unit s", "another unit");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_trace_as_people_save_it_reads_like_a_clean_one),
         IN_SANDBOX(a_bad_trace_is_refused_with_its_line_and_cause),
+        IN_SANDBOX(the_option_gives_a_unit_that_the_file_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,7 @@ groups = {
 }
 
 cuda_objects = {}
+cuda_units = {} # those of the timed worker, by name
 foreach group, recipe : groups
   compiled = []
   foreach name, unit : recipe[0]
@@ -68,6 +69,9 @@ foreach group, recipe : groups
       depfile: f'@group@-@name@.d',
       command: [nvcc_compile, recipe[1], unit[1], '@INPUT@', '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@'],
     )
+    if group in ['bench', 'cuda']
+      cuda_units += {name: compiled[-1]}
+    endif
   endforeach
   if recipe[1].contains('-dc')
     compiled += custom_target(
