@@ -167,7 +167,7 @@ static void draw_shape(struct trial *trial, uint64_t *random)
 
 const struct scenario barrier_scenario = {
     .name = "barrier",
-    .summary = "All blocks compute, meet, and read what other blocks wrote",
+    .summary = "All blocks compute, wait for each other, and read what other blocks wrote",
     .datum = "round",
     .baseline = "grid-sync",
     .axes = axes,

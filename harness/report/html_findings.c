@@ -33,7 +33,8 @@ static void write_remarks(FILE *out, const char *message, const char *heading)
     strsep(&rest, "\n");
     while (rest) {
         const char *line = strsep(&rest, "\n");
-        if (strspn(line, " ") > 2 || !*line || (rest && strspn(rest, " ") > 2))
+        const bool has_stack = rest && strspn(rest, " ") > strspn(line, " ");
+        if (!*line || has_stack || text_matches(line, "^   +(at|from|in) "))
             continue;
         fputs(heading, out);
         heading = "";

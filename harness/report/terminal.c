@@ -8,6 +8,7 @@
 #include "report/summary.h"
 #include "report/take_home.h"
 #include "report/twins.h"
+#include "results/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,7 +110,8 @@ static void print_run(const json_t *results, bool brief, FILE *out)
             print_section(&sections.items[i], out);
         print_findings(&sections.items[i], brief, out);
     }
-    print_lines(summary_verdicts(results), out);
+    if (brief || results_judge_controls(results))
+        print_lines(summary_verdicts(results), out);
     sections_free(&sections);
 }
 

@@ -17,6 +17,16 @@ enum verdict case_outcome(const json_t *result)
     return verdict;
 }
 
+bool results_judge_controls(const json_t *results)
+{
+    size_t index = 0;
+    json_t *result = NULL;
+    json_array_foreach (json_object_get(results, "cases"), index, result)
+        if (member_text(result, "control"))
+            return true;
+    return false;
+}
+
 bool results_are_complete(const json_t *results)
 {
     return !json_is_false(json_object_get(results, "complete"));

@@ -33,6 +33,7 @@ struct job {
     uint64_t checked;
     struct counts counts;
     uint64_t passed;
+    bool has_left_quietly; // by _exit, which runs no handler
     double last_told;
 };
 
@@ -91,7 +92,10 @@ static bool collect(void *context, const struct schedule *finished)
     job->counts.atomic_updates += finished->report.counts.atomic_updates;
     job->counts.host_accesses += finished->report.counts.host_accesses;
     job->counts.polls += finished->report.counts.polls;
-    if (finished->report.finding.kind != FINDING_NONE || !job->latest.has_ended)
+    const enum finding_kind kind = finished->report.finding.kind;
+    job->has_left_quietly =
+        !job->latest.has_ended && (kind == FINDING_NONE || kind == FINDING_NO_KERNEL_RAN);
+    if (kind != FINDING_NONE || job->has_left_quietly)
         return false;
     job->passed++;
     tell_progress(job);
@@ -135,7 +139,7 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
     const bool is_trials_own = !verdict_from_name(result->verdict, &verdict);
     if (is_trials_own)
         verdict = job.latest.verdict;
-    if (verdict == VERDICT_PASS && !job.latest.has_ended)
+    if (job.has_left_quietly)
         fail_for_exit(0, trial);
     else if (verdict != VERDICT_PASS)
         trial_fail(trial, verdict, "%s%s", is_trials_own ? job.latest.message : "",

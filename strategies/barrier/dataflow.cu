@@ -70,8 +70,7 @@ static enqueuer start(trial *trial, const barrier_job *job, cudaStream_t stream)
 
 static const barrier_strategy table = {
     .about = {.name = "dataflow",
-              .summary =
-                  "A different contract: no barrier, only tagged words between fixed neighbours",
+              .summary = "No barrier, only tagged words between fixed neighbours",
               .progress = PROGRESS_GUARANTEED,
               .needs = FEATURE_COOPERATIVE_LAUNCH,
               .other_contract = "no barrier"},

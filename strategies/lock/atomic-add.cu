@@ -24,7 +24,7 @@ static enqueuer start(trial *trial, const lock_job *job, cudaStream_t stream)
 
 static const lock_strategy table = {
     .about = {.name = "atomic-add",
-              .summary = "A different contract: no critical section, only atomicAdd on the counter",
+              .summary = "No critical section, only atomicAdd on the counter",
               .progress = PROGRESS_GUARANTEED,
               .other_contract = "no lock"},
     .open = start,

@@ -13,7 +13,7 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 
 static const queue_strategy table = {
     .about = {.name = "cluster",
-              .summary = "A different contract: items stay in their cluster, and go into the "
+              .summary = "Items stay in their cluster, and go into the "
                          "consumer's shared memory",
               .progress = PROGRESS_GUARANTEED,
               .needs = FEATURE_CLUSTERS,

@@ -13,7 +13,7 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 
 static const queue_strategy table = {
     .about = {.name = "mbarrier",
-              .summary = "A different contract: items stay in their block, in a ring with full and "
+              .summary = "Items stay in their block, in a ring with full and "
                          "empty mbarriers",
               .progress = PROGRESS_GUARANTEED,
               .needs = FEATURE_CLUSTERS,

@@ -56,7 +56,7 @@ static enqueuer start(trial *trial, const queue_job *job, cudaStream_t stream)
 
 static const queue_strategy table = {
     .about = {.name = "warp-roles",
-              .summary = "A different contract: items stay in their block, between two warps with "
+              .summary = "Items stay in their block, between two warps with "
                          "named barriers",
               .progress = PROGRESS_GUARANTEED,
               .other_contract = "within a block"},

@@ -54,9 +54,8 @@ TEST(several_files_stand_side_by_side)
 {
     put_sweep("a", "A", "graph 1 2 3");
     put_sweep("b", "B", "graph 4 5 6  spin 1 1 1");
-    assert_contains(
-        report("a b"),
-        "| case | A: a datum | B: a datum |\n|---|--:|--:|\n| s/graph size=16 | 3.00 | 6.00 |\n");
+    assert_contains(report("a b"), "| case | A: a datum | B: a datum |\n|---|--:|--:|\n| s/graph "
+                                   "size=16 | 3.00 us | 6.00 us |\n");
     assert_contains(report("a a"), "A (file 2): a datum");
     assert_lacks(report("a"), "Side by side");
 }
@@ -77,7 +76,7 @@ TEST(a_deadline_that_even_the_best_misses_comes_first)
     assert_contains(text, "13.0\n\nstream: no strategy meets the deadline at rate=200000, 500000. "
                           "Even the best, tagged, has "
                           "2 of 12000 over 50 us at rate=200000. The highest rate that met it is "
-                          "100000, with grid-sync.\n\n| scenario");
+                          "100000, with grid-sync.\n\n**For stream at rate=100000, use ");
     assert_contains(text, "| fewest misses | rate=200000 to 500000 | tagged | 2 to 5082 of 12000");
     assert_contains(text, "| p99 us | p99.9 us | max us |");
     assert_contains(text, "over repetitions, not processes");
@@ -101,6 +100,35 @@ TEST(an_optional_axis_that_is_unset_does_not_rename_a_case)
     assert_null(json_object_get(json_object_get(saved_case("out", "slow"), "axes"), "deadline"));
 }
 
+TEST(a_report_opens_with_sentences_and_explains_itself)
+{
+    const char *out =
+        expect(0,
+               "toy-gpusync run toy/slow toy/quick -a knob=1,2 -o out --brief | tr -s '\\n ' ' '")
+            .out;
+    assert_contains(
+        out, "For toy, use quick knob=1. The winner. It takes 1.01 us for each thing, which is "
+             "3.97 times as fast as slow, "
+             "the usual way (4.01 us). Its median latency is 2.07 us, against 8.08 us for slow. "
+             "That latency is 4.14 times "
+             "the hardware's limit: 0.500 us for doing nothing. Its kernel stays on the GPU");
+    assert_contains(out, "the fastest with that promise is slow.");
+    assert_lacks(out, "95% interval");
+    const char *page = contents("out/report.html");
+    assert_contains(page, "<dt>slow</dt><dd>The baseline <span class=\"aside\">(launched)");
+    assert_contains(page, "<dt>vs slow</dt><dd>How many times as fast as slow");
+    assert_contains(page, "<td>quick knob=2</td>");
+    assert_lacks(page, ">knob</th>");
+}
+
+TEST(small_times_are_in_nanoseconds)
+{
+    put_sweep("a", "A", "graph 0.000428 0.000428 0.000428");
+    assert_contains(report("a"), "It takes 0.428 ns for each datum");
+    assert_contains(report("a"), "| ns/datum |");
+    assert_lacks(report("a"), "0.000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +139,8 @@ int main(void)
         IN_SANDBOX(a_deadline_that_even_the_best_misses_comes_first),
         IN_SANDBOX(disturbed_repetitions_are_flagged_and_kept),
         IN_SANDBOX(an_optional_axis_that_is_unset_does_not_rename_a_case),
+        IN_SANDBOX(a_report_opens_with_sentences_and_explains_itself),
+        IN_SANDBOX(small_times_are_in_nanoseconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,8 @@ TEST(a_sweep_gets_every_plot_in_one_page)
     expect(0, "for plot in comparison latency time-by-size latency-by-size time-by-colour "
               "time-by-knob; do grep -q quick again/toy-$plot.svg && "
               "head -c 4 again/toy-$plot.png | grep -q PNG || exit; done");
-    assert_contains(contents("again/toy-time-by-size.svg"), "size: how big");
+    assert_contains(contents("again/toy-time-by-size.svg"), "size of each thing");
+    assert_contains(contents("again/toy-time-by-size.svg"), "64 KiB");
     assert_contains(contents("again/toy-time-by-knob.svg"), "knob: its own");
     assert_contains(contents("again/toy-latency-by-size.svg"), "limit: round trip + bytes");
     assert_lacks(contents("again/toy-latency-by-knob.svg"), "limit");
@@ -125,6 +126,19 @@ TEST(an_earlier_file_opens_whole_and_matches_todays_cases)
     assert_string_equal(out, "barrier/sharded\n"); // whose `settle` has become automatic
 }
 
+TEST(a_strategy_keeps_its_colour_and_misses_get_a_plot)
+{
+    expect(0, "toy-gpusync run toy/quick -a deadline=1,3 -o alone && toy-gpusync run toy/quick "
+              "toy/twin -o both");
+    const char *colours = "grep -oP 'polygon fill = .\\Krgb\\([ 0-9,]+\\)' %s/toy-comparison.svg | "
+                          "sort -u >%s.colours";
+    expect(0, colours, "alone", "alone");
+    expect(0, colours, "both", "both");
+    assert_string_equal(expect(0, "comm -23 alone.colours both.colours").out, "");
+    assert_string_equal(expect(0, "comm -13 alone.colours both.colours | wc -l").out, "1\n");
+    assert_contains(contents("alone/toy-misses-by-deadline.svg"), "that missed the deadline");
+}
+
 int main(void)
 {
     if (!gnuplot_is_installed())
@@ -138,6 +152,7 @@ int main(void)
         IN_SANDBOX(a_damaged_file_is_refused_by_name),
         IN_SANDBOX(the_published_results_open),
         IN_SANDBOX(an_earlier_file_opens_whole_and_matches_todays_cases),
+        IN_SANDBOX(a_strategy_keeps_its_colour_and_misses_get_a_plot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,11 +92,11 @@ TEST(the_tools_own_failure_is_no_answer)
                               "sanitize toy/twin toy/quick --tool racecheck")
                         .out,
                     "toy/twin: inconclusive: compute-sanitizer failed: Internal Sanitizer Error");
-    put_file("../bin/compute-sanitizer", "#!/bin/sh\n[ $1 = --version ] || exit 255\n");
-    assert_contains(
-        expect(3, "chmod +x ../bin/compute-sanitizer && toy-gpusync sanitize toy/twin toy/quick")
-            .out,
-        "it did not start the worker");
+    put_file("mock", "#!/bin/sh\n[ $1 = --version ] || exit 255\n");
+    assert_contains(expect(3, "chmod +x mock && mv mock ../bin/compute-sanitizer && toy-gpusync "
+                              "sanitize toy/twin toy/quick")
+                        .out,
+                    "it did not start the worker");
 }
 
 TEST(a_percent_sign_in_the_folder_is_no_pattern)
