@@ -105,6 +105,9 @@ static bool run_job(struct trial *trial, const struct barrier_strategy *strategy
 {
     struct watch watch = watch_open(trial);
     size_t bytes = host_half()->state_words(&job) * sizeof *job.state;
+    if (bytes == 0)
+        return trial_fail(trial, VERDICT_INCONCLUSIVE,
+                          "the workload's size is 0, so there is nothing to check");
     uint32_t *on_host = job.state = trial_allocate(trial, bytes);
     host_half()->generate(&job, trial_seed(trial));
     job.state = device_allocate(trial, bytes, "the workload's state");

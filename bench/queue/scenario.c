@@ -86,6 +86,8 @@ static void record(struct trial *trial, const struct queue_job *job,
         if (receipts[id].deliveries && trial_is_timed(trial))
             trial_record_latency(trial, receipts[id].latency_ns);
     }
+    if (job->items == 0)
+        trial_expect_no_data(trial);
     trial_count_checked(trial, consumed);
     timing_record(trial, timing, consumed);
 }

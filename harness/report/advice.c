@@ -21,7 +21,7 @@ static json_int_t misses_of(const struct row *row)
     return member_integer(json_object_get(row->result, "deadline"), "misses");
 }
 
-// Data that arrive at a set rate take the same time under every strategy that keeps up.
+// At a set rate, any strategy that keeps up is fast enough, and what differs is the latency.
 static enum criterion criterion_for(const struct row *job)
 {
     return json_object_get(job->result, "deadline")                          ? BY_MISSES
@@ -111,11 +111,17 @@ static void say_limit(char **text, struct choice choice)
 {
     if (choice.best->floor_multiple <= 0)
         return;
-    AUTO_FREE char *floor = time_text(choice.section->floor_us);
-    const bool of_latency = member_is_true(choice.section->about, "floor_bounds_latency");
-    text_append(text, " ", "That %s is %.2f times the hardware's limit: %s for %s.",
-                of_latency ? "latency" : "time", choice.best->floor_multiple, floor,
-                section_floor_meaning(choice.section));
+    const struct section *section = choice.section;
+    const char *size_axis = member_text_or(section->transfer, "axis", "");
+    const double bus_us = member_number(choice.best->axes, size_axis) *
+                          section_bytes_each(section, size_axis) / 0x1p20 * section->mebibyte_us;
+    const bool bytes_count = bus_us > section->floor_us / 10;
+    const double limit_us = section->floor_us + (bytes_count ? bus_us : 0);
+    AUTO_FREE char *limit = time_text(limit_us);
+    text_append(text, " ", "That %s is %.2f times the hardware's limit: %s for %s%s.",
+                member_is_true(section->about, "floor_bounds_latency") ? "latency" : "time",
+                choice.best->floor_multiple * section->floor_us / limit_us, limit,
+                section_floor_meaning(section), bytes_count ? ", and its bytes on the bus" : "");
 }
 
 static void say_costs(char **text, struct choice choice)
@@ -177,7 +183,7 @@ struct advice advice_for(const struct section *section)
         text_append(&advice.reasons, " ", "%s.", member_text(choice.best->result, "summary"));
     if (choice.by == BY_MISSES)
         say_misses(&advice.reasons, choice);
-    if (choice.by == BY_TIME)
+    if (choice.by != BY_MISSES)
         say_time(&advice.reasons, choice);
     say_latency(&advice.reasons, choice);
     say_limit(&advice.reasons, choice);

@@ -19,7 +19,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_SVG_BYTES = 16 << 20 };
+enum { MOST_SVG_BYTES = 16 << 20, MOST_NOTES_SHOWN = 6 };
 
 static const char page_head[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -49,7 +49,7 @@ static const char page_head[] =
     ".verdict { background: #b2182b; color: #fff; border-radius: 4px; padding: .1rem .45rem }\n"
     "figure { margin: 0; min-width: 0 } mark { background: #ffe2a8 }\n"
     "pre { background: #f5f6f8; padding: .6rem; white-space: pre-wrap; font-size: .85rem }\n"
-    "pre.source { white-space: pre; overflow-x: auto }\n"
+    "pre.source { padding-left: 0 } .overview td { white-space: normal; min-width: 7rem }\n"
     "img { width: 100%; min-width: 42rem; max-width: 1000px; display: block }\n"
     "</style>\n";
 
@@ -90,11 +90,11 @@ static void write_meanings(FILE *out, struct table table)
 static void write_overview(FILE *out, const char *heading, struct table table)
 {
     if (table.row_count) {
-        fputs(heading, out);
+        fprintf(out, "%s<div class=\"overview\">", heading);
         write_table(out, table, NULL);
         fputs("<details><summary>What the columns mean</summary>", out);
         write_meanings(out, table);
-        fputs("</details>\n", out);
+        fputs("</details></div>\n", out);
     }
     table_free(&table);
 }
@@ -144,7 +144,11 @@ static void write_section(FILE *out, const struct section *section, struct galle
     struct table table = section_table(section);
     // A matrix of tools has fewer lines than the section has rows.
     write_table(out, table, table.row_count == section->count ? section->rows : NULL);
-    write_paragraphs(out, "<p class=\"aside\">", summary_notes(section));
+    json_t *notes = summary_notes(section);
+    const bool are_many = json_array_size(notes) > MOST_NOTES_SHOWN;
+    fputs(are_many ? "<details><summary>Notes on these runs</summary>\n" : "", out);
+    write_paragraphs(out, "<p class=\"aside\">", notes);
+    fputs(are_many ? "</details>\n" : "", out);
     for (const struct row *row = section->rows; row < section->rows + section->count; row++) {
         AUTO_FREE char *reason =
             row->verdict == VERDICT_SKIPPED ? summary_finding(section, row) : NULL;

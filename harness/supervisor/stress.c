@@ -12,7 +12,8 @@ enum { TRIALS_BEFORE_SKIPPING = 20 };
 static void soak(struct sweep *sweep, struct record *record)
 {
     bool has_passed = false;
-    while (!verdict_is_finding(record->verdict) && !interrupted() &&
+    while (!verdict_is_finding(record->verdict) && record->verdict != VERDICT_INCONCLUSIVE &&
+           !interrupted() &&
            (record->seconds < sweep->settings.duration_seconds ||
             (!has_passed && record->trials < TRIALS_BEFORE_SKIPPING))) {
         progress_show("case %zu of %zu: %s, %.0f s, %d trials, %" PRId64 " data",

@@ -119,6 +119,11 @@ void trial_forgo_guarantee(struct trial *trial)
     trial->forgoes_guarantee = true;
 }
 
+void trial_expect_no_data(struct trial *trial)
+{
+    trial->expects_no_data = true;
+}
+
 void trial_count_checked(struct trial *trial, uint64_t data)
 {
     trial->checked += data;
@@ -233,7 +238,7 @@ void trial_run(struct trial *trial)
                                     : trial->scenario->floor.measure(trial);
     if (!finished)
         trial_fail(trial, VERDICT_ERROR, "the strategy gave up without saying why");
-    if (trial->strategy && trial->checked == 0)
+    if (trial->strategy && trial->checked == 0 && !trial->expects_no_data)
         trial_fail(trial, VERDICT_INCONCLUSIVE, "it ended with no data checked");
     trial->has_ended = true;
     // After a finding a kernel may still be spinning, and freeing would wait for it for ever.

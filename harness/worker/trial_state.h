@@ -32,6 +32,7 @@ struct trial {
     int further_instances;
     uint32_t own_multiprocessors; // of a partition; 0 for the whole GPU
 
+    bool expects_no_data;
     bool has_ended; // or else the user's code left the process
     enum verdict verdict;
     char message[MESSAGE_BYTES];

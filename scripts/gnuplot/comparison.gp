@@ -40,8 +40,8 @@ do for [panel = 0:has_latency] {
         set label 'floor ' . figure(least) at least, graph 1 center offset 0, 0.5
     }
     if (!panel) { eval explain_families }
-    plot 'data.tsv' using (bar(2)):@box with boxxyerror fill empty border linewidth 2 linecolor rgb variable, \
-         '' using (bar(3)):@box with boxxyerror fill pattern 5 border linecolor rgb variable, \
+    plot 'data.tsv' using (bar(2)):@box with boxxyerror linewidth 2 linecolor rgb variable fill empty border, \
+         '' using (bar(3)):@box with boxxyerror linecolor rgb variable fill pattern 5 border, \
          '' using (family($2) == 1 ? bar(1) : bar(4)):@box with boxxyerror linecolor rgb variable, \
          '' using (column(value)):0:(column(low)):(column(high)) with xerrorbars pointtype 0 linecolor rgb '#1c2128', \
          '' using (column(high)):0:(figure(column(value)) . (panel && $7 > $6 ? ' / ' . figure($7) : '')) \

@@ -38,7 +38,8 @@ cuda_host_code = static_library(
 )
 
 nvcc_for_target = [nvcc, toolkit['architectures'], '-Wno-deprecated-gpu-targets']
-nvcc_compile = nvcc_for_target + ['-std=c++20', '-O3', '-DNDEBUG', '-lineinfo', kernel_flags]
+nvcc_compile = nvcc_for_target + ['-std=c++20', '-DNDEBUG', kernel_flags]
+nvcc_compile += get_option('gpu_optimization') ? ['-O3', '-lineinfo'] : ['-O0', '-Ofc=max']
 # nvcc passes these through a shell, and the folder's name may have a space in it.
 foreach flag : ['-Wall', '-Wextra'] + warnings + ['"@0@"'.format(source_names_flag)]
   nvcc_compile += ['-Xcompiler', flag]

@@ -65,6 +65,9 @@ struct stage_span {
     float first_begin, last_begin, first_end, last_end;
 };
 
+// For a job that is meant to be empty, and is checked to be. Otherwise no data checked is no pass.
+void trial_expect_no_data(struct trial *trial);
+
 // What a metric or a floor of this name means, for reports. Both texts must be literals.
 void trial_explain(struct trial *trial, const char *name, const char *meaning);
 
