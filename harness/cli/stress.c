@@ -35,7 +35,7 @@ const struct command stress_command = {
                "  gpusync stress --controls --backend sim",
     .options = (const int[]){OPTION_AXIS, USER_CODE_OPTIONS, OPTION_TRACE, OPTION_TRACE_UNIT,
                              OPTION_CONTROLS, OPTION_SEED, OPTION_SCHEDULES, OPTION_DURATION,
-                             OPTION_OUTPUT, OPTION_OVERWRITE, OPTION_TIMEOUT, OPTION_JOBS,
-                             OPTION_SHARD, OPTION_BACKEND, OPTION_DEVICE, 0},
+                             OPTION_OUTPUT, OPTION_OVERWRITE, OPTION_TIMEOUT, OPTION_BRIEF,
+                             OPTION_JOBS, OPTION_SHARD, OPTION_BACKEND, OPTION_DEVICE, 0},
     .run = stress,
 };
