@@ -122,7 +122,10 @@ static void say_cause(FILE *text, const struct report *report, const struct wait
         say_writer(text, &waiters->writer);
     }
     if (waiters->obstacle <= OBSTACLE_NO_WRITER && waiters->has_missed)
-        fprintf(text, "\n    that overwrote 0x%" PRIx64 ", which this thread never read: a wait for one exact value can be overtaken", waiters->missed);
+        fprintf(text,
+                "\n    that overwrote 0x%" PRIx64
+                ", which this thread never read: a wait for one exact value can be overtaken",
+                waiters->missed);
     if (waiters->obstacle <= OBSTACLE_NO_WRITER)
         return;
     fputs("\n    its writer, ", text);

@@ -60,8 +60,9 @@ static void describe_poll(const struct thread *thread, struct waiters *waiters,
         waiters->writer = party_at(store->writer.actor, store->writer.site);
         waiters->writer_has_ended = has_ended(store->writer.actor);
         const struct store *older = store->older;
-        waiters->has_missed = older && store->late_effect == LATE_OVERWRITE && older->writer.bytes &&
-                              older->writer.actor == store->writer.actor && !store_was_seen(older, &thread->actor);
+        waiters->has_missed = older && store->late_effect == LATE_OVERWRITE &&
+                              older->writer.bytes && older->writer.actor == store->writer.actor &&
+                              !store_was_seen(older, &thread->actor);
         waiters->missed = older ? older->value : 0;
         if (thread->block && task_of_actor(store->writer.actor) == thread->task)
             suspect->own_writer = thread->block->grid;

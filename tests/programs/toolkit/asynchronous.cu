@@ -3,9 +3,9 @@
 
 constexpr int threads = 64, bytes = threads * sizeof(int);
 
-#define TILE \
-    __shared__ alignas(128) int tile[threads]; \
-    [[maybe_unused]] __shared__ uint64_t full, empty; \
+#define TILE                                                                                       \
+    __shared__ alignas(128) int tile[threads];                                                     \
+    [[maybe_unused]] __shared__ uint64_t full, empty;                                              \
     [[maybe_unused]] const int own = threadIdx.x, opposite = threads - 1 - own
 
 // "mbarrier.test_wait/mbarrier.try_wait": a parity names the current phase or the one before.
@@ -34,7 +34,8 @@ __global__ void too_many_arrivals(int *)
     TILE;
     init(&full, 2);
     if (own == 0)
-        PTX("mbarrier.arrive.shared::cta.b64 _, [%0], %1;", "r"(shared(&full)), "r"(mended ? 2 : 3));
+        PTX("mbarrier.arrive.shared::cta.b64 _, [%0], %1;", "r"(shared(&full)),
+            "r"(mended ? 2 : 3));
     wait(&full, 0);
 }
 
@@ -99,7 +100,9 @@ __global__ void completes_against_its_word(int *)
     unsigned pending = 3;
     if (own == 0)
         asm volatile("{ .reg .b64 state; mbarrier.arrive.noComplete.shared::cta.b64 state, [%1], 2;"
-                     "mbarrier.pending_count.b64 %0, state; }" : "=r"(pending) : "r"(shared(&full)));
+                     "mbarrier.pending_count.b64 %0, state; }"
+                     : "=r"(pending)
+                     : "r"(shared(&full)));
     assert(pending == 3);
 }
 
@@ -178,7 +181,8 @@ __global__ void refilled_too_soon(int *data)
     }
 }
 
-// "Async proxy": the fence may be anywhere between the write and the copy, but not before the write.
+// "Async proxy": the fence may be anywhere between the write and the copy, but not before the
+// write.
 __global__ void fenced_too_soon(int *data)
 {
     TILE;
@@ -242,7 +246,8 @@ __global__ void two_blocks_store(int *data)
     __syncthreads();
     if (own == 0 && mended)
         PTX("cp.reduce.async.bulk.global.shared::cta.bulk_group.add.s32 [%0], [%1], %2;"
-            "cp.async.bulk.commit_group;", "l"(data), "r"(shared(tile)), "n"(bytes));
+            "cp.async.bulk.commit_group;",
+            "l"(data), "r"(shared(tile)), "n"(bytes));
     else if (own == 0)
         bulk_store(data, tile, bytes);
     PTX("cp.async.bulk.wait_group.read 0;");
@@ -268,32 +273,35 @@ void in_one_block()
 
 int main(int argc, char **argv)
 {
-    return run_faulty_or_mended(argc, argv, {
-        {"wrong-parity", in_one_block<wrong_parity>},
-        {"too-few-arrivals", in_one_block<too_few_arrivals>},
-        {"too-many-arrivals", in_one_block<too_many_arrivals>},
-        {"invalidated", in_one_block<invalidated>},
-        {"relaxed-arrival", in_one_block<relaxed_arrival>},
-        {"relaxed-wait", in_one_block<relaxed_wait>},
-        {"leaves-without-dropping", in_one_block<leaves_without_dropping>},
-        {"completes-against-its-word", in_one_block<completes_against_its_word>},
-        {"copy-not-committed", in_one_block<copy_not_committed>},
-        {"copy-of-another-thread", in_one_block<copy_of_another_thread>},
-        {"copy-not-tracked", in_one_block<copy_not_tracked>},
-        {"too-few-bytes", in_one_block<bytes_miscounted<bytes / 2>>},
-        {"too-many-bytes", in_one_block<bytes_miscounted<2 * bytes>>},
-        {"refilled-too-soon", in_one_block<refilled_too_soon>},
-        {"fenced-too-soon", in_one_block<fenced_too_soon>},
-        {"fenced-for-wrong-memory", in_one_block<fenced_for_wrong_memory>},
-        {"source-reused", in_one_block<store_not_awaited<Afterwards::reuses_source>>},
-        {"result-read", in_one_block<store_not_awaited<Afterwards::reads_result>>},
-        {"ends-while-storing", in_one_block<store_not_awaited<Afterwards::ends>>},
-        {"two-blocks-store", [] {
-             int *data = counted(threads);
-             two_blocks_store<<<2, threads>>>(data);
-             cudaDeviceSynchronize();
-             assert(data[7] == 208);
-         }},
-        {"misaligned", in_one_block<misaligned>},
-    });
+    return run_faulty_or_mended(
+        argc, argv,
+        {
+            {"wrong-parity", in_one_block<wrong_parity>},
+            {"too-few-arrivals", in_one_block<too_few_arrivals>},
+            {"too-many-arrivals", in_one_block<too_many_arrivals>},
+            {"invalidated", in_one_block<invalidated>},
+            {"relaxed-arrival", in_one_block<relaxed_arrival>},
+            {"relaxed-wait", in_one_block<relaxed_wait>},
+            {"leaves-without-dropping", in_one_block<leaves_without_dropping>},
+            {"completes-against-its-word", in_one_block<completes_against_its_word>},
+            {"copy-not-committed", in_one_block<copy_not_committed>},
+            {"copy-of-another-thread", in_one_block<copy_of_another_thread>},
+            {"copy-not-tracked", in_one_block<copy_not_tracked>},
+            {"too-few-bytes", in_one_block<bytes_miscounted<bytes / 2>>},
+            {"too-many-bytes", in_one_block<bytes_miscounted<2 * bytes>>},
+            {"refilled-too-soon", in_one_block<refilled_too_soon>},
+            {"fenced-too-soon", in_one_block<fenced_too_soon>},
+            {"fenced-for-wrong-memory", in_one_block<fenced_for_wrong_memory>},
+            {"source-reused", in_one_block<store_not_awaited<Afterwards::reuses_source>>},
+            {"result-read", in_one_block<store_not_awaited<Afterwards::reads_result>>},
+            {"ends-while-storing", in_one_block<store_not_awaited<Afterwards::ends>>},
+            {"two-blocks-store",
+             [] {
+                 int *data = counted(threads);
+                 two_blocks_store<<<2, threads>>>(data);
+                 cudaDeviceSynchronize();
+                 assert(data[7] == 208);
+             }},
+            {"misaligned", in_one_block<misaligned>},
+        });
 }

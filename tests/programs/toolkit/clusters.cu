@@ -1,4 +1,5 @@
-// Clusters and distributed shared memory. Each comment names the section of the PTX ISA with the rule.
+// Clusters and distributed shared memory. Each comment names the section of the PTX ISA with the
+// rule.
 #include "hopper.cuh"
 
 #include <cooperative_groups.h>
@@ -8,10 +9,10 @@ namespace cg = cooperative_groups;
 constexpr int threads = 32, bytes = threads * sizeof(int);
 
 #define IN_PAIRS __global__ void __cluster_dims__(2, 1, 1)
-#define TILE \
-    __shared__ alignas(128) int tile[threads]; \
-    [[maybe_unused]] __shared__ uint64_t full; \
-    [[maybe_unused]] const int own = threadIdx.x, peer = cg::this_cluster().block_rank() ^ 1; \
+#define TILE                                                                                       \
+    __shared__ alignas(128) int tile[threads];                                                     \
+    [[maybe_unused]] __shared__ uint64_t full;                                                     \
+    [[maybe_unused]] const int own = threadIdx.x, peer = cg::this_cluster().block_rank() ^ 1;      \
     [[maybe_unused]] int *theirs = cg::this_cluster().map_shared_rank(tile, peer)
 
 // "Cluster of Cooperative Thread Arrays": the peer must exist when its memory is reached.
@@ -74,7 +75,8 @@ IN_PAIRS scope_too_narrow(int *data)
         PTX("st.release.cluster.b32 [%0], 0;", "l"(data));
     } else if (threadIdx.x == 0 && blockIdx.x == reader) {
         PTX("{ .reg .b32 flag; .reg .pred up; again: ld.acquire.cluster.b32 flag, [%0];"
-            "setp.ne.b32 up, flag, 0; @up bra again; }", "l"(data));
+            "setp.ne.b32 up, flag, 0; @up bra again; }",
+            "l"(data));
         assert(data[1] == -1);
     }
 }
@@ -87,7 +89,8 @@ IN_PAIRS remote_arrival(int *)
     cluster_sync();
     theirs[own] = own;
     if (mended)
-        PTX("mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];", "r"(in_rank(&full, peer)));
+        PTX("mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];",
+            "r"(in_rank(&full, peer)));
     else
         PTX("mbarrier.arrive.shared::cluster.b64 _, [%0];", "r"(in_rank(&full, peer)));
     WAIT(".acquire.cluster", &full, 0);
@@ -103,9 +106,12 @@ IN_PAIRS remote_store_not_awaited(int *)
     cluster_sync();
     const unsigned to = in_rank(&tile[own], peer), mbarrier = in_rank(&full, peer);
     if (own % 2)
-        PTX("st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];", "r"(to), "r"(own + 100), "r"(mbarrier));
+        PTX("st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];", "r"(to),
+            "r"(own + 100), "r"(mbarrier));
     else
-        PTX("red.async.relaxed.cluster.shared::cluster.mbarrier::complete_tx::bytes.add.u32 [%0], %1, [%2];", "r"(to), "r"(own), "r"(mbarrier));
+        PTX("red.async.relaxed.cluster.shared::cluster.mbarrier::complete_tx::bytes.add.u32 [%0], "
+            "%1, [%2];",
+            "r"(to), "r"(own), "r"(mbarrier));
     if (own == 0)
         arrive_expecting(&full, bytes);
     cluster_sync();
@@ -124,8 +130,10 @@ IN_PAIRS multicast_too_soon(int *data)
         if (own == 0)
             arrive_expecting(&full, bytes);
         if (own == 0 && peer)
-            PTX("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [%0], [%1], %2, [%3], %4;",
-                "r"(shared(tile)), "l"(data + round * threads), "n"(bytes), "r"(shared(&full)), "h"(uint16_t{3}));
+            PTX("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::"
+                "cluster [%0], [%1], %2, [%3], %4;",
+                "r"(shared(tile)), "l"(data + round * threads), "n"(bytes), "r"(shared(&full)),
+                "h"(uint16_t{3}));
         wait(&full, round);
         assert(tile[own] == round * threads + own + 1);
         if (mended || round == 1)
@@ -134,7 +142,8 @@ IN_PAIRS multicast_too_soon(int *data)
     }
 }
 
-// The same section: a block's copy to a peer reads its memory until the peer's mbarrier says otherwise.
+// The same section: a block's copy to a peer reads its memory until the peer's mbarrier says
+// otherwise.
 IN_PAIRS sender_ends(int *)
 {
     TILE;
@@ -143,7 +152,8 @@ IN_PAIRS sender_ends(int *)
     init(&full, 1);
     cluster_sync();
     if (own == 0 && peer)
-        PTX("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];",
+        PTX("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%0], [%1], "
+            "%2, [%3];",
             "r"(in_rank(tile, peer)), "r"(shared(tile)), "n"(bytes), "r"(in_rank(&full, peer)));
     if (own == 0 && !peer)
         arrive_expecting(&full, bytes);
@@ -189,17 +199,19 @@ void in_two_pairs()
 
 int main(int argc, char **argv)
 {
-    return run_faulty_or_mended(argc, argv, {
-        {"before-peer-starts", in_two_pairs<before_peer_starts>},
-        {"after-peer-ends", in_two_pairs<after_peer_ends>},
-        {"relaxed-barrier", in_two_pairs<relaxed_barrier>},
-        {"barrier-skipped", in_two_pairs<barrier_skipped>},
-        {"rank-too-high", in_two_pairs<rank_too_high>},
-        {"scope-too-narrow", in_two_pairs<scope_too_narrow>},
-        {"remote-arrival", in_two_pairs<remote_arrival>},
-        {"remote-store-not-awaited", in_two_pairs<remote_store_not_awaited>},
-        {"multicast-too-soon", in_two_pairs<multicast_too_soon>},
-        {"sender-ends", in_two_pairs<sender_ends>},
-        {"grid-not-a-multiple", grid_not_a_multiple},
-    });
+    return run_faulty_or_mended(
+        argc, argv,
+        {
+            {"before-peer-starts", in_two_pairs<before_peer_starts>},
+            {"after-peer-ends", in_two_pairs<after_peer_ends>},
+            {"relaxed-barrier", in_two_pairs<relaxed_barrier>},
+            {"barrier-skipped", in_two_pairs<barrier_skipped>},
+            {"rank-too-high", in_two_pairs<rank_too_high>},
+            {"scope-too-narrow", in_two_pairs<scope_too_narrow>},
+            {"remote-arrival", in_two_pairs<remote_arrival>},
+            {"remote-store-not-awaited", in_two_pairs<remote_store_not_awaited>},
+            {"multicast-too-soon", in_two_pairs<multicast_too_soon>},
+            {"sender-ends", in_two_pairs<sender_ends>},
+            {"grid-not-a-multiple", grid_not_a_multiple},
+        });
 }

@@ -50,7 +50,8 @@ template <cuda::thread_scope flags, cuda::thread_scope fences>
 void reduce_on_all()
 {
     const Buffers buffers = allocate();
-    const auto kernel = mended ? all_reduce<cuda::thread_scope_system, cuda::thread_scope_system> : all_reduce<flags, fences>;
+    const auto kernel = mended ? all_reduce<cuda::thread_scope_system, cuda::thread_scope_system>
+                               : all_reduce<flags, fences>;
     for (int device = 0; device < devices; device++) {
         cudaSetDevice(device);
         kernel<<<1, 1>>>(buffers, device);
@@ -92,7 +93,8 @@ void peer_copy_not_ordered()
     const Buffers buffers = allocate(false);
     count<<<1, 1>>>(buffers.of[2]);
     cudaSetDevice(0);
-    cudaMemcpyPeerAsync(buffers.of[0], 0, buffers.of[2], 2, sizeof(int), mended ? nullptr : new_stream(cudaStreamDefault));
+    cudaMemcpyPeerAsync(buffers.of[0], 0, buffers.of[2], 2, sizeof(int),
+                        mended ? nullptr : new_stream(cudaStreamDefault));
     assert(word_at(buffers.of[0]) == 1);
 }
 
@@ -106,12 +108,16 @@ void stream_of_other_device()
 
 int main(int argc, char **argv)
 {
-    return run_faulty_or_mended(argc, argv, {
-        {"fence-at-device-scope", reduce_on_all<cuda::thread_scope_system, cuda::thread_scope_device>},
-        {"flags-at-device-scope", reduce_on_all<cuda::thread_scope_device, cuda::thread_scope_system>},
-        {"peer-not-opened", peer_not_opened},
-        {"other-device-not-awaited", other_device_not_awaited},
-        {"peer-copy-not-ordered", peer_copy_not_ordered},
-        {"stream-of-other-device", stream_of_other_device},
-    });
+    return run_faulty_or_mended(
+        argc, argv,
+        {
+            {"fence-at-device-scope",
+             reduce_on_all<cuda::thread_scope_system, cuda::thread_scope_device>},
+            {"flags-at-device-scope",
+             reduce_on_all<cuda::thread_scope_device, cuda::thread_scope_system>},
+            {"peer-not-opened", peer_not_opened},
+            {"other-device-not-awaited", other_device_not_awaited},
+            {"peer-copy-not-ordered", peer_copy_not_ordered},
+            {"stream-of-other-device", stream_of_other_device},
+        });
 }
