@@ -97,13 +97,15 @@ json_t *json_text(const char *text)
     json_t *as_it_is = json_string(text);
     if (as_it_is || !text)
         return as_it_is;
-    AUTO_FREE char *escaped = allocate(strlen(text) + 1, strlen("\\xff"));
+    char *escaped = allocate(strlen(text) + 1, strlen("\\xff"));
     for (char *end = escaped; *text;) {
         const size_t bytes = utf8_character_bytes(text);
         end = bytes ? mempcpy(end, text, bytes) : end + sprintf(end, "\\x%02x", (uint8_t)*text);
         text += bytes ? bytes : 1;
     }
-    return json_string(escaped);
+    json_t *string = json_string(escaped);
+    free(escaped);
+    return string;
 }
 
 void text_append_word(char **command, const char *word)

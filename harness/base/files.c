@@ -28,13 +28,13 @@ char *without_absolute_paths(const char *text)
     static const char openers[] = "=\"'<(,: ";
     char *copy = text_format("%s", text);
     for (char *slash = copy; (slash = strchr(slash, '/')); slash++) {
-        const char opener = slash == copy ? '=' : slash[-1];
+        const int opener = slash == copy ? '=' : slash[-1];
         if (!strchr(openers, opener))
             continue;
         const size_t length = strcspn(slash, opener == ' ' ? " \n,:" : "\"'>),:\n");
         const char *last = memrchr(slash, '/', length);
         if (last > slash || opener != ' ')
-            memmove(slash, last + 1, strlen(last));
+            memmove(slash, last + 1, strlen(last + 1) + 1);
         if (!*slash)
             break;
     }

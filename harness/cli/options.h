@@ -8,7 +8,7 @@
 
 enum { MOST_LISTED_DEVICES = 64 };
 
-struct options {
+struct options { // NOLINT(clang-analyzer-optin.performance.Padding): there is only one
     const char *command;
     struct words operands;
     size_t unquoted_operands; // how many came before --

@@ -1,7 +1,6 @@
 #include "supervisor/stress.h"
 #include "cli/campaign.h"
 #include "cli/commands.h"
-#include "supervisor/stress.h"
 
 enum { USUAL_SCHEDULES = 200, USUAL_SECONDS = 2, SECONDS_FOR_A_CONTROL = 5, TIMEOUT_SECONDS = 5 };
 

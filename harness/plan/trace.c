@@ -329,11 +329,12 @@ bool trace_read(const char *path, uint64_t most_bytes, const char *unit, struct 
         readable = read_line(&reader, line);
     }
     *trace = (struct trace){reader.arrivals, reader.count};
-    readable =
-        readable && (reader.count || complain("%s has no arrivals", path)) && is_likely(&reader);
-    if (readable)
-        describe(&reader);
-    return readable;
+    if (readable && !reader.count)
+        return complain("%s has no arrivals", path);
+    if (!readable || !is_likely(&reader))
+        return false;
+    describe(&reader);
+    return true;
 }
 
 int trace_share(struct trace trace)

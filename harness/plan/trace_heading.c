@@ -113,7 +113,7 @@ const struct trace_unit *time_unit_mentioned(const char *text)
     for (size_t i = 0; i < words.count && !found; i++) {
         const char *before = i ? words.items[i - 1] : "";
         const struct trace_unit *unit = time_unit_named(words.items[i]);
-        if (unit && unit->scale && unit->scale <= 1e9L && !isdigit((unsigned char)*before) &&
+        if (unit && unit->scale > 0 && unit->scale <= 1e9L && !isdigit((unsigned char)*before) &&
             (strlen(words.items[i]) > 1 || is_among(before, time_words)))
             found = unit;
     }
@@ -152,12 +152,13 @@ static struct column column_named(const char *name)
         of_size += size_unit || is_among(*word, size_words);
     }
     words_free(words);
-    if (!says_span && !says_size && (says_time || (column.time_unit && column.time_unit->scale)))
+    if (!says_span && !says_size &&
+        (says_time || (column.time_unit && column.time_unit->scale > 0)))
         column.as_time = of_time == column.word_count ? EXACT_FIT : WITH_OTHER_WORDS;
-    else if (says_size || (column.size_unit && column.size_unit->scale))
+    else if (says_size || (column.size_unit && column.size_unit->scale > 0))
         column.as_size = of_size == column.word_count ? EXACT_FIT : WITH_OTHER_WORDS;
     const struct trace_unit *unit = column.as_time ? column.time_unit : column.size_unit;
-    column.has_odd_unit = has_factor || (unit ? !unit->scale : strpbrk(name, "([") != NULL);
+    column.has_odd_unit = has_factor || (unit ? unit->scale == 0 : strpbrk(name, "([") != NULL);
     // Wireshark's fields are in seconds, and do not say so.
     if (text_matches(name, "^frame\\.time_(relative|epoch)$"))
         column.time_unit = time_unit_named("s");

@@ -44,8 +44,8 @@ static int run_together(struct sweep *sweep, struct record **records, size_t cou
                                         "--print-limit=20",
                                         NULL};
     json_auto_t *greeting = json_pack("{s:s}", "request", "catalog");
-    json_auto_t *reply =
-        worker_ask(worker, greeting, MAX(sweep->settings.timeout_seconds, start_up_seconds));
+    json_decref(
+        worker_ask(worker, greeting, MAX(sweep->settings.timeout_seconds, start_up_seconds)));
     for (size_t i = 0; i < count && worker->process && !interrupted(); i++) {
         progress_show("%s: %s", records[i]->tool, records[i]->planned.strategy->path);
         sweep_run_trial(sweep, records[i]);

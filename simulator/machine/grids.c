@@ -10,6 +10,7 @@
 #include "simulator/machine/spinning.h"
 #include "simulator/machine/warps.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 static struct device *const device = &machine.device;
@@ -144,9 +145,8 @@ static void dispatch_block(struct grid *grid, struct cluster *cluster, uint32_t 
     budget_note_progress(grid);
 }
 
-static void dispatch_cluster(struct grid *grid)
+static void dispatch_cluster(struct grid *grid, uint32_t size)
 {
-    const uint32_t size = grid->cluster_size;
     const uint32_t first_block = grid->cluster_order
                                      ? grid->cluster_order[grid->dispatched / size] * size
                                      : grid->dispatched;
@@ -159,13 +159,15 @@ static void dispatch_cluster(struct grid *grid)
 static enum dispatched dispatch_grid(struct task *task)
 {
     struct grid *grid = task->grid;
-    const uint32_t count = grid->launch.is_cooperative ? grid->block_count : grid->cluster_size;
+    const uint32_t size = grid->cluster_size;
+    assert(size > 0);
+    const uint32_t count = grid->launch.is_cooperative ? grid->block_count : size;
     if (device->gpus[task->origin.device].resident_count + count >
             machine.settings.resident_blocks ||
         (machine.settings.withheld & ASSUMES_BLOCKS_TOGETHER && grid->dispatched > grid->ended))
         return DISPATCHED_NOTHING;
-    for (uint32_t i = 0; i < count; i += grid->cluster_size)
-        dispatch_cluster(grid);
+    for (uint32_t i = 0; i < count; i += size)
+        dispatch_cluster(grid, size);
     return grid->dispatched == grid->block_count ? DISPATCHED_ALL : DISPATCHED_SOME;
 }
 

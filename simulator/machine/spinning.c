@@ -93,6 +93,8 @@ void spin_poll_memory(struct span span, bool in_vain)
 {
     struct spin *spin = &machine.current->spin;
     spin->site = site_of(machine.current);
+    if (in_vain && !region_is_shared(span.region))
+        suspect_assumptions(machine.current);
     if (in_vain && !is_same_poll(spin->polled[0], span) && !is_same_poll(spin->polled[1], span)) {
         // The first is most likely what it waits for, and the next a flag that says to give up.
         bool is_first = !spin->polled[0].region;
@@ -101,8 +103,6 @@ void spin_poll_memory(struct span span, bool in_vain)
     } else if (!in_vain) {
         spin->polled[0].region = spin->polled[1].region = NULL;
     }
-    if (in_vain && !region_is_shared(span.region))
-        suspect_assumptions(machine.current);
     spin_poll(subject_at(span.region, span.address), in_vain);
 }
 

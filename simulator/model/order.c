@@ -2,6 +2,8 @@
 // keeps apart what was released to the releaser's block, its cluster, its device, and the system.
 #include "simulator/model/order.h"
 
+#include <assert.h>
+
 enum { MOST_OBSERVATIONS_SEARCHED = 8 };
 
 struct group_release {
@@ -185,6 +187,7 @@ static struct clock add_device_fence(struct model *model, const struct actor *ac
 {
     // After a barrier a block's threads all know the same, which need be passed on only once.
     struct block_fences *block = actor->block_fences;
+    assert(block);
     const bool is_news =
         block->root_passed_on != actor->clock.root || actor->clock.root <= END_OF_TIME;
     block->root_passed_on = actor->clock.root;

@@ -4,7 +4,7 @@
 #include "simulator/machine/parts.h"
 #include "simulator/ptx/instruction.h"
 
-enum state_space {
+enum __attribute__((packed)) state_space {
     IN_GENERIC,
     IN_GLOBAL,
     IN_CONST,

@@ -34,7 +34,7 @@
     X(E5M2X2, "e5m2x2", 16, 'f')
 
 #define TYPE_ENUMERATOR(name, text, bits, class) TYPE_##name,
-enum type { TYPE_NONE, PTX_TYPES(TYPE_ENUMERATOR) TYPES };
+enum __attribute__((packed)) type { TYPE_NONE, PTX_TYPES(TYPE_ENUMERATOR) TYPES };
 
 #define TYPE_BITS(name, text, bits, class) bits,
 static inline unsigned type_bits(enum type type)

@@ -3,12 +3,6 @@
 #include "simulator/machine/findings.h"
 #include "simulator/runtime/errors.h"
 
-bool is_graph(cudaGraph_t graph)
-{
-    check_not_destroyed(graph && graph->is_destroyed, "a graph");
-    return graph;
-}
-
 bool is_instance(cudaGraphExec_t instance)
 {
     check_not_destroyed(instance && instance->is_destroyed, "an executable graph");

@@ -1,10 +1,16 @@
 // A graph's structure: its nodes, their dependencies, and the graphs within them.
 #pragma once
 
+#include "simulator/runtime/errors.h"
 #include "simulator/runtime/state.h"
 
 // False for NULL, and a finding for one that has been destroyed.
-bool is_graph(cudaGraph_t graph);
+static inline bool is_graph(cudaGraph_t graph)
+{
+    check_not_destroyed(graph && graph->is_destroyed, "a graph");
+    return graph;
+}
+
 bool is_instance(cudaGraphExec_t instance);
 bool is_node(cudaGraphNode_t node);
 

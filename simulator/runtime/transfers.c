@@ -155,7 +155,7 @@ static void stage(struct copy *copy)
 cudaError_t transfer_copy(const struct cudaMemcpy3DParms *copy, cudaStream_t stream,
                           enum timing timing)
 {
-    struct work work;
+    struct work work = {0};
     cudaError_t status = is_empty(copy->extent) ? cudaSuccess : copy_prepare(&work, copy);
     host_buffers_forget_named();
     stream = stream_resolve(stream);

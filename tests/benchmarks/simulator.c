@@ -117,8 +117,9 @@ TEST(interpreted_instructions)
     printf("Millions of thread-instructions a second, on one core with race detection, over %d "
            "schedules\n",
            SEEDS);
+    const size_t count = COUNT_OF(kernels);
     double mean_seconds = 0; // for an instruction
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+    for (size_t i = 0; i < count; i++) {
         double instructions = 0, seconds = 0;
         for (int64_t seed = 1; seed <= SEEDS; seed++) {
             const struct simulation simulation = {
@@ -129,7 +130,7 @@ TEST(interpreted_instructions)
             seconds += result.seconds;
         }
         printf("%-32s %5.0f\n", kernels[i], instructions / seconds / 1e6);
-        mean_seconds += seconds / instructions / COUNT_OF(kernels);
+        mean_seconds += seconds / instructions / (double)count;
     }
     printf("%-32s %5.0f\n", "an equal mix", 1 / mean_seconds / 1e6);
     assert_true(1 / mean_seconds > LEAST_INSTRUCTIONS_A_SECOND);

@@ -59,7 +59,8 @@ static void add_form(struct reader *reader, char *text)
 
 static void add_choices(const struct reader *reader, const char *list, struct words *choices)
 {
-    for (char *rest = strdup(list), *word; (word = strsep(&rest, " "));) {
+    char *copy = text_format("%s", list); // the choices point into it
+    for (char *word; (word = strsep(&copy, " "));) {
         size_t i = 0;
         while (i < reader->names.count && strcmp(reader->names.items[i], word) != 0)
             i++;
@@ -109,7 +110,7 @@ struct forms read_forms(void)
             words_add(&reader.names, strsep(&line, " "));
             words_add(&reader.lists, line + strlen("= "));
         } else if (*line && *line != '#') {
-            AUTO_FREE char *copy = strdup(line);
+            AUTO_FREE char *copy = text_format("%s", line);
             reader.pattern = line;
             expand(&reader, copy, 1);
         }

@@ -31,7 +31,7 @@ void write_record(struct forms forms, const uint64_t *results)
     for (const struct form *form = forms.items; form < forms.items + forms.count; form++) {
         if (starts_pattern(forms, form))
             fprintf(file, "\n%s\n", form->pattern);
-        if (!form->tolerance)
+        if (form->tolerance == 0)
             fprintf(file, " %08" PRIx32, digest(form, results));
         else
             for (size_t i = 0; i < form->words; i++)
@@ -111,8 +111,8 @@ unsigned count_differences(struct forms forms, const uint64_t *results)
     for (const struct form *form = forms.items; form < forms.items + forms.count; form++) {
         if (starts_pattern(forms, form))
             numbers = find_pattern(record, form->pattern);
-        if (form->tolerance ? !values_match(form, results, &numbers)
-                            : digest(form, results) != take_number(&numbers)) {
+        if (form->tolerance > 0 ? !values_match(form, results, &numbers)
+                                : digest(form, results) != take_number(&numbers)) {
             fprintf(stderr, "differs from an H100: %s\n", form->ptx);
             differences++;
         }

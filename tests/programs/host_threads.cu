@@ -233,10 +233,10 @@ struct farewell {
 void thread_locals()
 {
     for (int i = 1; i <= 2; i++) {
-        std::jthread([] {
+        std::thread([] {
             thread_local farewell own;
             assert(++own.count == 1);
-        });
+        }).join();
         assert(*word == i);
     }
 }
@@ -245,6 +245,7 @@ void standard_library()
 {
     auto shared = std::make_shared<std::string>(40, 'x');
     std::vector<std::jthread> threads;
+    threads.reserve(3);
     for (int i = 0; i < 3; i++)
         threads.emplace_back([shared] {
             for (int round = 0; round < 3; round++) {
@@ -279,11 +280,11 @@ void large_arrays()
 {
     enum { COUNT = 1 << 22 };
     static int global[COUNT];
-    std::jthread([] {
+    std::thread([] {
         std::unique_ptr<int[]> heap(new int[COUNT]());
         for (int round = 0; round < 128; round++)
             memcpy(global, heap.get(), sizeof global);
-    });
+    }).join();
     use_device();
 }
 

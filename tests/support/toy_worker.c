@@ -19,7 +19,8 @@ static bool is_slow_device;
 
 static long setting(const char *name, long usual)
 {
-    return getenv(name) ? strtol(getenv(name), NULL, 10) : usual;
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : usual;
 }
 
 static void log_visit(const struct toy *toy)

@@ -16,6 +16,7 @@ TEST(a_trace_as_people_save_it_reads_like_a_clean_one)
         "time (us) size (bytes)\n0 512\n12.5 16\n2000 4096\n",
         "timeMs,size_kib\n0,0.5\n0.0125,0.015625\n2,4\n",
         "millis;Size (bits)\n0;4096\n0,0125;128\n2,000;32768\n",
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): two of them take two lines
         "timestamp_ns,packet_id,len\n1798200000000000000,1,512\n1798200000000012500,2,"
         "16\n1798200000002000000,3,4096\n",
         "Time (s)\tLength\n1798200000.5\t512\n1798200000.5000125\t16\n1798200000.502\t4096\n",

@@ -39,7 +39,6 @@ cuda_host_code = static_library(
 
 nvcc_for_target = [nvcc, toolkit['architectures'], '-Wno-deprecated-gpu-targets']
 nvcc_compile = nvcc_for_target + ['-std=c++20', '-DNDEBUG', kernel_flags]
-nvcc_compile += get_option('gpu_optimization') ? ['-O3', '-lineinfo'] : ['-O0', '-Ofc=max']
 # nvcc passes these through a shell, and the folder's name may have a space in it.
 foreach flag : ['-Wall', '-Wextra'] + warnings + ['"@0@"'.format(source_names_flag)]
   nvcc_compile += ['-Xcompiler', flag]
@@ -48,15 +47,19 @@ if get_option('werror')
   nvcc_compile += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
 endif
 
-# A worker's kernels, as [units, flags].
+optimized = ['-O3', '-lineinfo']
+whole = ['-c', get_option('gpu_optimization') ? optimized : ['-O0', '-Ofc=max']]
+# Unoptimized functions take more registers than the kernels' launch bounds allow, and so do not link.
+relocatable = ['-dc', optimized]
 under_stress = ['-include', 'common/stress.cuh']
+# A worker's kernels, as [units, flags].
 groups = {
-  'bench': [kernel_units['bench'], ['-c']],
-  'cuda': [kernel_units['plain'] + kernel_units['toolkit'], ['-c']],
-  'cuda-dynamic': [kernel_units['dynamic'], ['-dc']],
-  'stress': [kernel_units['plain'] + kernel_units['toolkit'], ['-c', under_stress]],
-  'stress-dynamic': [kernel_units['dynamic'], ['-dc', under_stress]],
-  'planted': [kernel_units['planted'], ['-c']],
+  'bench': [kernel_units['bench'], whole],
+  'cuda': [kernel_units['plain'] + kernel_units['toolkit'], whole],
+  'cuda-dynamic': [kernel_units['dynamic'], relocatable],
+  'stress': [kernel_units['plain'] + kernel_units['toolkit'], whole + under_stress],
+  'stress-dynamic': [kernel_units['dynamic'], relocatable + under_stress],
+  'planted': [kernel_units['planted'], whole],
 }
 
 cuda_objects = {}

@@ -25,7 +25,8 @@ static const struct {
 
 enum element take_element(struct statement *statement)
 {
-    return take_first_of(statement, "f16 bf16 tf32 f32 f64 e4m3 e5m2 s4 u4 s8 u8 s32");
+    return (enum element)take_first_of(statement,
+                                       "f16 bf16 tf32 f32 f64 e4m3 e5m2 s4 u4 s8 u8 s32");
 }
 
 unsigned element_bits(enum element element)

@@ -3,7 +3,21 @@
 
 #include "simulator/ptx/statement.h"
 
-enum element { NO_ELEMENT, F16, BF16, TF32, F32, F64, E4M3, E5M2, S4, U4, S8, U8, S32 };
+enum __attribute__((packed)) element {
+    NO_ELEMENT,
+    F16,
+    BF16,
+    TF32,
+    F32,
+    F64,
+    E4M3,
+    E5M2,
+    S4,
+    U4,
+    S8,
+    U8,
+    S32
+};
 
 // Takes the first that is left.
 enum element take_element(struct statement *statement);

@@ -8,7 +8,7 @@
 enum reduction take_reduction(struct statement *statement)
 {
     take_modifier(statement, "noftz");
-    return take_choice(statement, "add min max inc dec and or xor exch cas");
+    return (enum reduction)take_choice(statement, "add min max inc dec and or xor exch cas");
 }
 
 struct pending_update {

@@ -4,7 +4,7 @@
 #include "simulator/machine/atomics.h"
 #include "simulator/ptx/statement.h"
 
-enum reduction {
+enum __attribute__((packed)) reduction {
     NO_REDUCTION,
     REDUCE_ADD,
     REDUCE_MIN,

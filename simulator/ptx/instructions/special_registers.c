@@ -89,6 +89,6 @@ void read_special_register(const struct instruction *in, uint64_t *slots)
     const struct block *block = thread->block;
     const struct launch *launch = &block->grid->launch;
     switch (in->offset) {
-        SPECIAL_REGISTERS(CASE)
+        SPECIAL_REGISTERS(CASE) // NOLINT(bugprone-branch-clone): some have the same value
     }
 }

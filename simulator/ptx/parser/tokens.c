@@ -32,7 +32,7 @@ void expected(struct tokens *tokens, const char *what)
 // Zero beyond the end.
 static char peek(const struct tokens *tokens, size_t ahead)
 {
-    return ahead < (size_t)(tokens->end - tokens->at) ? tokens->at[ahead] : (char)0;
+    return (char)(ahead < (size_t)(tokens->end - tokens->at) ? tokens->at[ahead] : 0);
 }
 
 static bool is_digit(char c)

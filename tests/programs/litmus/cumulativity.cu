@@ -34,4 +34,5 @@ int main(int, char **argv)
                        strcmp(argv[1], "no-scatter") != 0);
     cudaDeviceSynchronize();
     assert(sum == 64);
+    return 0;
 }

@@ -23,4 +23,5 @@ int main(int, char **argv)
     cross<<<2, 1>>>(*argv[1], *argv[2]);
     cudaDeviceSynchronize();
     assert(seen[0] || seen[1]);
+    return 0;
 }

@@ -9,4 +9,5 @@ struct clustered_grid {
     bool is_cooperative;
 };
 
-enqueuer one_clustered_grid(trial *, ...);
+template <class Kernel>
+enqueuer one_clustered_grid(trial *, Kernel, clustered_grid, ...);
