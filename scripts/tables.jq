@@ -32,10 +32,11 @@ def as_cublas($workload): .cases[] | .strategy = "cuBLAS in a graph" | .is_yards
 def by_blocks($scenario): command, along($scenario; "blocks"; "\(.) blocks"; us | figure);
 def bytes: if . >= 1048576 then "\(. / 1048576) MiB" elif . >= 1024 then "\(. / 1024) KiB" else "\(.) B" end;
 
+def ns: us * 1000;
 def with_latency($scenario; $datum):
   passes($scenario) | fastest_first
-  | map([name, (us | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), (.host_us_per_datum | select($scenario != "queue") | figure), .progress])
-  | table(["Strategy", "us/\($datum)", "p50 us", "p99 us", ("Host us" | select($scenario != "queue")), "Progress"]);
+  | map([name, (if $scenario == "queue" then ns else us end | figure), (.latency_us.p50 | figure), (.latency_us.p99 | figure), (.host_us_per_datum | select($scenario != "queue") | figure), .progress])
+  | table(["Strategy", "\(if $scenario == "queue" then "ns" else "us" end)/\($datum)", "p50 us", "p99 us", ("Host us" | select($scenario != "queue")), "Progress"]);
 
 def verdict_of($control):
   [.cases[] | select(.source == $control and .verdict != "pass" and .verdict != "skipped")]
@@ -55,7 +56,7 @@ def verdict_of($control):
 "# Results", "",
 "<!-- scripts/tables writes this page from the files in results/. -->", "",
 "Measured on an \($run.environment.gpu), driver \($run.environment.driver), toolkit \($run.environment.toolkit), by `scripts/measure \($folder)`.",
-"Times are medians in microseconds; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
+"Times are medians, in microseconds unless a table says otherwise; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
 "A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, \($run.floors_us.host_mebibyte | figure) us for 1 MiB on the bus, and \($run.floors_us.block_to_block | figure) us from block to block.",
 "",
 
@@ -102,6 +103,7 @@ plot("stream-work/stream-latency-by-work"; "Latency against work"),
 "### Against offered rate", "", "p50 latency, and the share of packets that missed the deadline. Past a strategy's capacity the backlog only grows.", "",
 ($runs["stream-rates"] | command, along("stream"; "rate"; "\(. / 1000) kHz"; "\(p50 | figure) (\(1000 * .deadline.misses / .deadline.count | round / 10)%)")),
 plot("stream-rates/stream-latency-by-rate"; "Latency against offered rate"),
+plot("stream-rates/stream-misses-by-rate"; "The share of misses against offered rate"),
 ($runs["stream-stall"] | "A stall of the host shows in every packet that it delays: in `\(.environment.command)`, the longest run of misses was \(case("stream"; "tagged").deadline.longest_run) packets for `tagged` and \(case("stream"; "relaunch").deadline.longest_run) for `relaunch`.", ""),
 
 "### Sharing the GPU", "", "p50 latency beside a competitor, and the throughput that the competitor lost:", "",
@@ -156,14 +158,14 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 "It was the paper's fastest barrier. With one block an SM it is now number \($run | passes("barrier") | map(select(.other_contract | not)) | fastest_first | map(.strategy) | "\(index("flag-array") + 1) of \(length)").", "",
 
 "## queue", "", ($run | with_latency("queue"; "item")),
-"us/item with 2 us of work for each:", "",
-($runs["queue-uneven"] | command, along("queue"; "workload"; .; us | figure)),
+"ns/item with 2 us of work for each:", "",
+($runs["queue-uneven"] | command, along("queue"; "workload"; .; ns | figure)),
 
 "## lock", "", "On `jobs`:", "",
 ($run | passes("lock") | map(select(.axes.workload == "jobs")) | fastest_first
  | map([name, (us | figure), (.metrics["longest wait us"] | figure), "\(.metrics["fewest jobs"]) to \(.metrics["most jobs"])"])
  | table(["Strategy", "us/job", "Longest wait us", "Jobs a block"])),
-"us/job on `counter`:", "", ($runs["lock-counter"] | by_blocks("lock")),
+"ns/job on `counter`:", "", ($runs["lock-counter"] | command, along("lock"; "blocks"; "\(.) blocks"; ns | figure)),
 
 "## Do the intervals hold?", "",
 ([$runs["usual", "selection-1", "selection-2"]] as $three
@@ -172,6 +174,17 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
  | [group_by(.key)[] | . as $same | range(length) as $one | range($one) as $other
     | $same[$one].low <= $same[$other].high and $same[$other].low <= $same[$one].high]
  | "The same cases were timed among different neighbours, by \($three | map("`\(.environment.command)`") | join(", ")). Of \(length) pairs of one case's intervals, \(map(select(.)) | length) overlap."), "",
+
+"## A soak, and forced hangs", "",
+($runs.soak | select(.complete and .cases[0].verdict == "pass") // error("the soak did not pass")
+ | "`\(.environment.command)` checked \(.cases[0].checked / 1e9 | figure) billion items in \(.cases[0].trials) trials of random shapes, with no finding."),
+([$memory | scan("\n\\d+ (\\S+) (\\S+)") | map(tonumber)] | transpose | map([min, max] | map(figure) | unique | join(" to "))
+ | "Read every 20 seconds, the supervisor's resident memory was \(.[0]) MiB, and the worker's \(.[1]) MiB."), "",
+($runs.hangs | select(.complete) // error("the run of hangs is incomplete")
+ | "Meanwhile, on the same GPU, `\(.environment.command)` forced \(.cases | map(select(.verdict == "hang")) | length) hangs in a row."
+   + " Its results hold every one, and the verdict of the sound case that followed them was `\(.cases[-1].verdict)`."),
+($afterwards | capture("left: (?<workers>\\d+)(?s:.*), (?<used>\\d+ MiB)")
+ | "Once both runs had ended, \(.workers) workers were left, and \(.used) of the GPU's memory was in use."), "",
 
 "## Which check catches what", "",
 (if all($runs.stress.cases[], $runs.sanitize.cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),

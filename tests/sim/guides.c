@@ -1,4 +1,4 @@
-// The commands of the manual's guides, as they stand there.
+// The commands of the manual's guides, and the README's output, as they stand there.
 #include "testing.h"
 
 // A line that ends in "# exits N" must do so, and any other must succeed. Returns all that they
@@ -35,11 +35,22 @@ TEST(from_kernels_to_a_served_pipeline)
     assert_contains(follow("guide-pipeline"), "every output matched the CPU's");
 }
 
+TEST(the_readme_shows_real_output)
+{
+    expect(0, "for run in h100 h100/pipeline-staged; do gpusync report "
+              "\"$GPUSYNC_SOURCE\"/results/$run -o page || exit; done >printed");
+    expect(1, "(cd \"$GPUSYNC_SOURCE\" && gpusync check examples/last_block.cu) >>printed");
+    expect(0, "awk '/^```/ {on = /^```console/; next} on && !/^\\$/' \"$GPUSYNC_SOURCE\"/README.md "
+              ">shown && test -s shown");
+    assert_string_equal(expect(1, "grep -vxFf printed shown").out, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(from_a_hang_to_its_fix),
         IN_SANDBOX(from_kernels_to_a_served_pipeline),
+        IN_SANDBOX(the_readme_shows_real_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

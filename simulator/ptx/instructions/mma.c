@@ -199,10 +199,10 @@ static handler *decode_mma(struct statement *statement, struct instruction *in)
         take_first_of(statement, "row col") != 1 || !take_modifier(statement, "col"))
         return NULL;
     struct product is = {(uint8_t)m, (uint8_t)k};
-    is.d = take_element(statement) & 0xf;
-    is.a = take_element(statement) & 0xf;
-    is.b = take_element(statement) & 0xf;
-    is.c = take_element(statement) & 0xf;
+    is.d = take_element(statement) & 0xfU;
+    is.a = take_element(statement) & 0xfU;
+    is.b = take_element(statement) & 0xfU;
+    is.c = take_element(statement) & 0xfU;
     memcpy(&in->offset, &is, sizeof is);
     in->mode = take_modifier(statement, "satfinite");
     take_modifier(statement, "rn");

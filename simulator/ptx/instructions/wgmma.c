@@ -253,8 +253,8 @@ static handler *decode_product(struct statement *statement, struct instruction *
         return NULL;
     struct product is = {(uint8_t)(n / 8), take_element(statement),
                          .saturates = take_modifier(statement, "satfinite")};
-    is.a = take_element(statement) & 0xf;
-    is.b = take_element(statement) & 0xf;
+    is.a = take_element(statement) & 0xfU;
+    is.b = take_element(statement) & 0xfU;
     if (!is.b || (is.d != F16 && is.d != F32 && is.d != S32) ||
         element_bits(is.a) != element_bits(is.b) || k != depth_of(is) || k < 8 || k > MOST_DEPTH ||
         take_updated(statement) != accumulators_of(is))
