@@ -57,7 +57,9 @@ foreach suite, names : suites
       dependencies: testing,
       link_with: name == 'parser' ? simulator_core : [],
     )
-    common = {'depends': programs, 'is_parallel': suite != 'gpu', 'timeout': 600}
+    # The long ones start first, and those that run alone come last, so that no core is left idle.
+    priority = suite == 'gpu' ? -1 : (suite in ['sim', 'ptx']).to_int()
+    common = {'depends': programs, 'is_parallel': suite != 'gpu', 'priority': priority, 'timeout': 600}
     test(name, program, suite: suite, env: places, kwargs: common)
     # Both front ends must agree on these.
     if suite == 'sim' and name in ['litmus', 'rules'] and nvcc.found()
