@@ -206,8 +206,8 @@ static void say_failed_call(FILE *text, const char *lead, const struct failed_ca
             "a kernel gets 48 KiB of dynamic shared memory, or what cudaFuncSetAttribute asked for",
         [REFUSAL_CLUSTER_SHAPE] =
             "the grid must be a multiple of the cluster, which must match any __cluster_dims__",
-        [REFUSAL_CLUSTER_SIZE] = "a cluster may have 8 blocks, or 16 with "
-                                 "cudaFuncAttributeNonPortableClusterSizeAllowed",
+        [REFUSAL_CLUSTER_SIZE] =
+            "a cluster may have 8 blocks, or 16 if the kernel has NonPortableClusterSizeAllowed",
         [REFUSAL_OTHER_DEVICE] = "its stream is not on the device that cudaSetDevice chose",
         [REFUSAL_COOPERATIVE_SIZE] =
             "its blocks do not all fit at once; --resident says how many do",

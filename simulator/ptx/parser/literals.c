@@ -122,8 +122,8 @@ uint64_t literal_as(struct literal literal, enum type type)
 enum type type_named(struct text name)
 {
     static const struct text names[TYPES] = {{0}, PTX_TYPES(TYPE_NAME)};
-    for (enum type type = TYPE_NONE + 1; type < TYPES; type++)
+    for (int type = TYPE_NONE + 1; type < TYPES; type++)
         if (text_equals(names[type], name))
-            return type;
+            return (enum type)type;
     return TYPE_NONE;
 }
