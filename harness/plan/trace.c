@@ -34,6 +34,7 @@ struct reader {
     // Of the lines above the first arrival: the last of each kind, and one that speaks of a unit.
     size_t headings;
     struct text_line heading, comment, mention;
+    struct text_line above; // the last before `heading` that names a time
 
     struct heading columns;
     bool has_heading;
@@ -125,17 +126,38 @@ static bool choose_unit(struct reader *reader)
                "speaks of a unit, but no column's heading has one; say which with --trace-unit");
 }
 
+// The last line of words is the heading, unless it only gives the units of the one above.
+static struct heading last_heading(const struct reader *reader, size_t data_columns)
+{
+    if (reader->above.text) {
+        AUTO_FREE char *upper = text_format("%s", reader->above.text);
+        AUTO_FREE char *lower = text_format("%s", reader->heading.text);
+        const struct fields names = split(upper), units = split(lower);
+        if (is_row_of_units(units) && (names.separator == units.separator || units.count == 1))
+            return heading_read_with_units(names, units, data_columns);
+    }
+    return heading_in(reader->heading, data_columns);
+}
+
+// Such a line is a heading wherever it stands. One that only speaks of time may be a title.
+static bool is_surely_heading(struct heading heading, size_t data_columns)
+{
+    return heading.count == data_columns && heading.time != NO_COLUMN && !heading.fault &&
+           (heading.count == 1 || heading.size != NO_COLUMN || heading.time_unit);
+}
+
 // With no heading, a line is a time and perhaps a size.
 static bool choose_columns(struct reader *reader, struct fields first)
 {
-    struct heading named = heading_in(reader->heading, first.count);
-    const struct heading commented = heading_in(reader->comment, first.count);
-    // NumPy writes its heading as a comment.
-    if (!named.names_columns && commented.count == first.count && commented.time != NO_COLUMN &&
-        !commented.fault &&
-        (commented.count == 1 || commented.size != NO_COLUMN || commented.time_unit)) {
-        named = commented;
-        reader->heading = reader->comment;
+    struct heading named = last_heading(reader, first.count);
+    // A remark may follow the heading, and NumPy writes its heading as a comment.
+    const struct text_line others[] = {reader->above, reader->comment};
+    for (size_t i = 0; i < COUNT_OF(others) && !named.names_columns; i++) {
+        const struct heading other = heading_in(others[i], first.count);
+        if (is_surely_heading(other, first.count)) {
+            named = other;
+            reader->heading = others[i];
+        }
     }
     reader->has_heading = reader->heading.text && named.names_columns;
     if (reader->has_heading && named.fault)
@@ -275,6 +297,8 @@ static bool read_line(struct reader *reader, char *line)
         return true;
     if (!is_heading(reader, fields))
         return read_arrival(reader, fields);
+    if (heading_in(reader->heading, 0).time != NO_COLUMN)
+        reader->above = reader->heading;
     note_words(reader, &reader->heading, line);
     return ++reader->headings <= MOST_HEADINGS ||
            refuse(reader, line, "is not an arrival: a time, and optionally a size");

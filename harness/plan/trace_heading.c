@@ -247,3 +247,41 @@ struct heading heading_read(struct fields fields, size_t data_columns)
         heading.fault = "gives the size in a unit that cannot be converted; use bytes, KiB or MiB";
     return heading;
 }
+
+bool is_row_of_units(struct fields fields)
+{
+    bool has_only_units = true;
+    for (size_t i = 0; i < fields.count; i++) {
+        const struct words words = words_of(fields.items[i]);
+        has_only_units &=
+            words.count == 0 || (words.count == 1 && (unit_named(time_units, words.items[0]) ||
+                                                      unit_named(size_units, words.items[0])));
+        words_free(words);
+    }
+    return has_only_units;
+}
+
+// Whether the whole heading still says all that one of its rows does.
+static bool agrees(struct heading whole, struct heading row)
+{
+    return (!row.time_unit || row.time_unit == whole.time_unit) &&
+           (!row.size_unit || row.size_unit == whole.size_unit);
+}
+
+struct heading heading_read_with_units(struct fields names, struct fields units,
+                                       size_t data_columns)
+{
+    struct fields joined = names;
+    struct words texts = {0};
+    for (size_t i = 0; i < names.count && i < units.count; i++)
+        if (units.items[i][strspn(units.items[i], "-")]) {
+            joined.items[i] = text_format("%s (%s)", names.items[i], units.items[i]);
+            words_add(&texts, joined.items[i]);
+        }
+    struct heading heading = heading_read(joined, data_columns);
+    words_free(texts);
+    if (!agrees(heading, heading_read(names, data_columns)) ||
+        !agrees(heading, heading_read(units, data_columns)))
+        heading.fault = "has other units than the line above it; keep one, or put # before a title";
+    return heading;
+}

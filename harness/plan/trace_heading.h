@@ -29,6 +29,10 @@ struct heading {
 
 // `data_columns` counts the fields of the first line of numbers.
 struct heading heading_read(struct fields fields, size_t data_columns);
+// Data loggers write such a row, as in "ms,-", beneath the names.
+bool is_row_of_units(struct fields fields);
+struct heading heading_read_with_units(struct fields names, struct fields units,
+                                       size_t data_columns);
 const struct trace_unit *time_unit_named(const char *word);
 // The unit of time that a title or a comment speaks of, other than as in "10 seconds"; or NULL.
 const struct trace_unit *time_unit_mentioned(const char *text);
