@@ -64,6 +64,7 @@ supervisor = declare_dependency(
     'plan/selection.c',
     'plan/shard.c',
     'plan/trace.c',
+    'plan/trace_fields.c',
     'plan/trace_heading.c',
     'report/advice.c',
     'report/answer.c',

@@ -55,42 +55,6 @@ static bool refuse(const struct reader *reader, const char *field, const char *c
     return refuse_line(reader, (struct text_line){field, reader->line}, cause);
 }
 
-// Beside a semicolon or a tab, or in quotes, a comma belongs to a number.
-static char separator_of(const char *line)
-{
-    bool quoted = false;
-    const char *const by_rank = " ,\t;";
-    const char *best = by_rank;
-    for (; *line; line++) {
-        const char *rank = strchr(by_rank, *line);
-        quoted ^= *line == '"';
-        if (rank && !quoted && rank > best)
-            best = rank;
-    }
-    return *best;
-}
-
-static struct fields split(char *line)
-{
-    char separator = separator_of(line);
-    struct fields fields = {.separator = separator};
-    size_t index = 0;
-    for (bool more = true; more && index < MOST_FIELDS;) {
-        char *end = line;
-        for (bool quoted = false; *end && (quoted || *end != separator); end++)
-            quoted ^= *end == '"';
-        more = *end;
-        *end = '\0';
-        const char *field = text_trim(line, " \t\"'");
-        line = end + 1;
-        if (*field || !isspace(separator))
-            fields.items[index++] = field;
-        if (*field)
-            fields.count = index;
-    }
-    return fields;
-}
-
 // Before the first arrival, a line is a heading unless some part of it was meant for a number.
 static bool is_heading(const struct reader *reader, struct fields fields)
 {
@@ -107,7 +71,7 @@ static bool is_heading(const struct reader *reader, struct fields fields)
 static struct heading heading_in(struct text_line line, size_t data_columns)
 {
     AUTO_FREE char *pieces = text_format("%s", line.text ? line.text : "");
-    return heading_read(split(pieces), data_columns);
+    return heading_read(fields_of(pieces), data_columns);
 }
 
 static bool choose_unit(struct reader *reader)
@@ -132,7 +96,7 @@ static struct heading last_heading(const struct reader *reader, size_t data_colu
     if (reader->above.text) {
         AUTO_FREE char *upper = text_format("%s", reader->above.text);
         AUTO_FREE char *lower = text_format("%s", reader->heading.text);
-        const struct fields names = split(upper), units = split(lower);
+        const struct fields names = fields_of(upper), units = fields_of(lower);
         if (is_row_of_units(units) && (names.separator == units.separator || units.count == 1))
             return heading_read_with_units(names, units, data_columns);
     }
@@ -250,31 +214,6 @@ static bool read_arrival(struct reader *reader, struct fields fields)
     return true;
 }
 
-// Such a cell is no comment. Any line may ask, which is too often for a regular expression.
-static bool is_spreadsheet_error(const char *text)
-{
-    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-    for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (strncasecmp(text, errors[i], strlen(errors[i])) == 0)
-            return true;
-    return false;
-}
-
-// Outside quotes, and not within a word, as in a URL.
-static char *comment_in(char *line)
-{
-    bool quoted = false;
-    for (char *at = line; *at; at++) {
-        quoted ^= *at == '"';
-        const bool follows_a_word = at > line && (isalpha((unsigned char)at[-1]) || at[-1] == ':');
-        const bool is_a_name = at[1] && strchr(",;", at[1]); // as in "Packet #,Time"
-        if (!quoted && !follows_a_word &&
-            ((*at == '#' && !is_a_name && !is_spreadsheet_error(at)) || strncmp(at, "//", 2) == 0))
-            return at;
-    }
-    return NULL;
-}
-
 static void note_words(struct reader *reader, struct text_line *kind, const char *text)
 {
     *kind = (struct text_line){text, reader->line};
@@ -292,7 +231,7 @@ static bool read_line(struct reader *reader, char *line)
     }
     line = text_trim(line, " ");
     AUTO_FREE char *pieces = text_format("%s", line);
-    const struct fields fields = split(pieces);
+    const struct fields fields = fields_of(pieces);
     if (fields.count == 0 || strncmp(line, "sep=", strlen("sep=")) == 0)
         return true;
     if (!is_heading(reader, fields))

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "base/base.h"
+#include "plan/trace_fields.h"
 
-enum { MOST_FIELDS = 64, NO_COLUMN = MOST_FIELDS };
-
-struct fields {
-    const char *items[MOST_FIELDS];
-    size_t count; // up to the last that is not empty
-    char separator;
-};
+enum { NO_COLUMN = MOST_FIELDS };
 
 struct trace_unit {
     const char *name;
