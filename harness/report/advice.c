@@ -149,11 +149,17 @@ static void say_alternatives(char **text, struct choice choice)
 {
     json_auto_t *quickest = winners_of(choice.section, choice.job, BY_LATENCY);
     AUTO_FREE char *own = row_label(choice.section, choice.best, NULL);
-    if (choice.by == BY_TIME && json_object_size(quickest) && !json_object_get(quickest, own)) {
+    if (json_object_size(quickest) && !json_object_get(quickest, own)) {
         const struct row *row = best_of(choice.section, choice.job, BY_LATENCY);
         AUTO_FREE char *label = row_label(choice.section, row, NULL);
         AUTO_FREE char *latency = time_text(row->latency.median);
-        text_append(text, " ", "If latency matters most, use %s (%s).", label, latency);
+        // One stall of the host can cost the quickest strategy its place, so give its misses too.
+        if (choice.by == BY_MISSES)
+            text_append(text, " ",
+                        "The median latency is lowest with %s (%s), which had %lld miss%s.", label,
+                        latency, misses_of(row), misses_of(row) == 1 ? "" : "es");
+        else
+            text_append(text, " ", "If latency matters most, use %s (%s).", label, latency);
     }
     const struct section *section = choice.section;
     for (const struct row *job = section->rows; job < section->rows + section->count; job++) {

@@ -96,27 +96,24 @@ static double time_of(const struct row *row, enum question question)
     return question == LOWEST_LATENCY ? row->latency.median : row->time.median;
 }
 
-static void append_figure(char **text, const struct row *row, enum question question,
-                          struct time_unit unit)
+static char *figure_of(const struct row *row, enum question question, struct time_unit unit)
 {
     const json_t *deadline = json_object_get(row->result, "deadline");
     const double time = time_of(row, question) * unit.in_a_microsecond;
-    if (question == FEWEST_MISSES)
-        text_append(text, " to ", "%lld", member_integer(deadline, "misses"));
-    else
-        text_append(text, " to ", "%.*f", decimals_for(time), time);
+    return question == FEWEST_MISSES ? text_format("%lld", member_integer(deadline, "misses"))
+                                     : text_format("%.*f", decimals_for(time), time);
 }
 
 // At both ends of the stretch.
 static char *describe_figure(const struct section *section, const struct row *first,
                              const struct row *last, enum question question)
 {
-    char *text = NULL;
     const struct time_unit unit =
         time_unit_for(fmin(time_of(first, question), time_of(last, question)));
-    append_figure(&text, first, question, unit);
-    if (last != first)
-        append_figure(&text, last, question, unit);
+    char *text = figure_of(first, question, unit);
+    AUTO_FREE char *at_last = figure_of(last, question, unit);
+    if (strcmp(text, at_last) != 0)
+        text_append(&text, " to ", "%s", at_last);
     const json_t *deadline = json_object_get(last->result, "deadline");
     if (question == FEWEST_MISSES)
         text_append(&text, " ", "of %lld over %lld us", member_integer(deadline, "count"),

@@ -1,4 +1,5 @@
 // Properties of a report's advice, over generated sweeps against rate.
+#include "report/advice.h"
 #include "report/answer.h"
 #include "report/missed_deadlines.h"
 #include "testing.h"
@@ -116,11 +117,32 @@ TEST(a_deadline_that_all_miss_is_told_with_the_highest_rate_that_met_it)
     }
 }
 
+TEST(advice_by_misses_names_a_strategy_with_clearly_lower_latency)
+{
+    int named = 0;
+    for (uint64_t seed = 0; seed < SWEEPS; seed++) {
+        json_auto_t *results = generate(seed);
+        struct sections sections = sections_of(results);
+        struct advice advice = advice_for(&sections.items[0]);
+        const int rate = *(strstr(advice.headline, "rate=") + strlen("rate=")) - '1';
+        const int taken = *(strstr(advice.headline, "use ") + strlen("use ")) - 'A';
+        for (int rival = 0; rival < STRATEGIES - 1; rival++)
+            if (clearly_beats("latency", &sweep[rival][rate], &sweep[taken][rate])) {
+                assert_contains(advice.reasons, "The median latency is lowest with");
+                named++;
+            }
+        advice_free(&advice);
+        sections_free(&sections);
+    }
+    assert_true(named > SWEEPS / 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_recommendation_is_clearly_beaten_inside_its_range),
         cmocka_unit_test(a_deadline_that_all_miss_is_told_with_the_highest_rate_that_met_it),
+        cmocka_unit_test(advice_by_misses_names_a_strategy_with_clearly_lower_latency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
