@@ -217,6 +217,17 @@ void __tsan_atomic_thread_fence(int order)
     sim_fence(order, SIM_SYSTEM);
 }
 
+// libcu++ drops the scope of a fence on the host, so link.flags puts this in the place of its
+// cuda::atomic_thread_fence.
+void sim_libcudacxx_fence(int order, int scope)
+{
+    enum { SYSTEM, DEVICE, BLOCK };
+    sim_fence(order, scope == SYSTEM   ? SIM_SYSTEM
+                     : scope == DEVICE ? SIM_DEVICE
+                     : scope == BLOCK  ? SIM_BLOCK
+                                       : SIM_THREAD);
+}
+
 void __tsan_atomic_signal_fence(int order)
 {
     (void)order;

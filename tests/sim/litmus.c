@@ -29,17 +29,15 @@ TEST(message_passing_races_without_either_and_says_which)
 
 TEST(each_scope_must_hold_the_other_thread)
 {
-    expect_verdicts(
-        "litmus/message_passing",
-        (const struct expectation[]){
-            {"device fence-block fence-device", "race:", "scope too narrow"},
-            {"device fence-device fence-block", "race:", "scope too narrow"},
-            {"device ordered-block ordered-block", "race:", "at block scope"},
-            {"host fence-system fence-device", "race:", "scope too narrow"},
-            // With the real headers, a fence on the host has no scope.
-            {"host fence-device fence-system", "race:", "scope too narrow", .is_for_source = true},
-            {"host ordered-system ordered-device", "race:", "at device scope"},
-            {0}});
+    expect_verdicts("litmus/message_passing",
+                    (const struct expectation[]){
+                        {"device fence-block fence-device", "race:", "scope too narrow"},
+                        {"device fence-device fence-block", "race:", "scope too narrow"},
+                        {"device ordered-block ordered-block", "race:", "at block scope"},
+                        {"host fence-system fence-device", "race:", "scope too narrow"},
+                        {"host fence-device fence-system", "race:", "scope too narrow"},
+                        {"host ordered-system ordered-device", "race:", "at device scope"},
+                        {0}});
 }
 
 TEST(store_buffering_needs_sequential_fences_on_both_sides)
