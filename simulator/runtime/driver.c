@@ -33,7 +33,7 @@ cudaError_t cuTensorMapEncodeTiled(void *encoded, enum tensor_type type, uint32_
     struct tensor_map map = {(uintptr_t)address,
                              .magic = TENSOR_MAP_MAGIC,
                              .rank = (uint8_t)rank,
-                             .type = type,
+                             .type = (uint8_t)type,
                              .swizzle_bytes = (uint8_t)(UNIT_BYTES << swizzle),
                              .fills_with_nan = fill != 0};
     for (unsigned i = 0; i < rank; i++) {

@@ -7,7 +7,7 @@ enum { MOST_TENSOR_RANK = 5, TENSOR_MAP_BYTES = 128, TENSOR_MAP_ALIGNMENT = 64 }
 #define TENSOR_MAP_MAGIC UINT64_C(0x70616d726f736e65)
 
 // As CUtensorMapDataType has them.
-enum __attribute__((packed)) tensor_type {
+enum tensor_type {
     TENSOR_U8,
     TENSOR_U16,
     TENSOR_U32,
