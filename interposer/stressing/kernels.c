@@ -11,6 +11,8 @@
 
 #include <search.h>
 
+enum { MOST_SIBLINGS = 64 }; // a library has more, and they would take long
+
 struct known_kernel {
     const struct kernel *kernel;
     bool has_ptx;
@@ -28,6 +30,32 @@ static bool wants_site(void *kernel, const struct delay_site *site)
     SET_TEXT(delay.site.file, "%.*s", (int)(site->file.start + site->file.length - name), name);
     // Like instructions on one line are one place.
     return delay_reach(&delay, mix_bytes(site->line ? 0 : site->number, kernel, strlen(kernel)));
+}
+
+static bool is_new(CUmodule module)
+{
+    static CUmodule *met;
+    static size_t count;
+    for (size_t i = 0; i < count; i++)
+        if (met[i] == module)
+            return false;
+    APPEND(met, count, module);
+    return true;
+}
+
+void load_siblings(const struct operation *launch)
+{
+    const struct kernel *kernel = kernel_of(launch->kernel.function);
+    CUfunction siblings[MOST_SIBLINGS];
+    unsigned count = 0;
+    if (!kernel || !is_new(kernel->module) ||
+        DRIVER(cuModuleGetFunctionCount)(&count, kernel->module) != CUDA_SUCCESS ||
+        count > MOST_SIBLINGS || count == 1 ||
+        DRIVER(cuModuleEnumerateFunctions)(siblings, count, kernel->module) != CUDA_SUCCESS ||
+        !streams_await_rest())
+        return;
+    for (unsigned i = 0; i < count; i++)
+        DRIVER(cuFuncLoad)(siblings[i]);
 }
 
 static enum edit_refusal add_chosen_delays(struct edit_request edit, char **text)

@@ -22,6 +22,8 @@ static bool before(const struct operation *operation)
     if (!is_work(operation->kind) || (request.is_narrowed && !request.key_count))
         return true;
     BESIDE_CAPTURES;
+    if (operation->kind == OP_KERNEL)
+        load_siblings(operation);
     stream_delay(operation);
     return operation->kind != OP_KERNEL ||
            (hostility() != DELAYS_KERNELS && hostility() != DELAYS_ANYWHERE) ||

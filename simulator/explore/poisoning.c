@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+enum { OTHER_SCHEDULES = 3 };
+
 struct outcome {
     enum finding_kind kind;
     int64_t offset; // of a finding's place
@@ -48,6 +50,22 @@ static const char *difference(const struct outcome *plain, const struct outcome 
                : NULL;
 }
 
+// Such a run's output does count if other schedules show that only the poison changes it.
+static bool differs_in_other_schedules(struct runners *runners, struct runner *runner,
+                                       struct settings settings, const struct outcome *plain)
+{
+    for (int i = 0; i < OTHER_SCHEDULES; i++) {
+        settings.seed++;
+        const struct outcome other = outcome_with(runners, runner, settings, 0);
+        if (other.kind != plain->kind || other.digest.computed != plain->digest.computed)
+            return false;
+        const struct outcome poisoned = outcome_with(runners, runner, settings, UINT32_MAX);
+        if (poisoned.kind != plain->kind || poisoned.digest.computed == plain->digest.computed)
+            return false;
+    }
+    return true;
+}
+
 // The fewest sites that make a difference end with one that matters.
 static struct outcome first_that_matters(struct runners *runners, struct runner *runner,
                                          struct settings settings, const struct outcome *plain,
@@ -74,10 +92,13 @@ bool diagnose_unwritten(struct runners *runners, struct runner *runner,
     struct settings settings = ended->settings;
     settings.digests_output = true;
     settings.most_steps = steps_for_trial(settings, ended->report.steps);
-    const struct outcome plain = outcome_with(runners, runner, settings, 0);
+    struct outcome plain = outcome_with(runners, runner, settings, 0);
     for (size_t i = 0; i < sizeof poisons && plain.kind == ended->report.finding.kind; i++) {
         settings.poison = poisons[i];
         struct outcome poisoned = outcome_with(runners, runner, settings, UINT32_MAX);
+        if (!difference(&plain, &poisoned) && poisoned.digest.computed != plain.digest.computed &&
+            differs_in_other_schedules(runners, runner, settings, &plain))
+            plain.depends_on_schedule = false;
         if (!difference(&plain, &poisoned))
             continue;
         // A program that draws its own random numbers differs from itself.

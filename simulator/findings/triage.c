@@ -116,16 +116,22 @@ static bool is_first_like_it(const struct triage *triage, const struct known_rac
     return at == race;
 }
 
+static const char *reliance_of(enum finding_kind tolerated)
+{
+    if (tolerated == FINDING_RACE)
+        return "unordered stores of one value doing no harm";
+    return tolerated == FINDING_READ_BEFORE_COPY
+               ? "a bulk copy needing no proxy fence after an ordinary read"
+               : "a wgmma needing no proxy fence after a cp.async";
+}
+
 void say_tolerated(FILE *text, const struct triage *triage)
 {
     size_t count = 0;
     for (const struct known_race *at = triage->known; at < triage->known + triage->count; at++) {
         if (!at->is_tolerated || !is_first_like_it(triage, at) || count++ >= MOST_NOTED)
             continue;
-        const bool is_store = at->kind == FINDING_RACE;
-        fprintf(text, "\n  note: it relies on %s at ",
-                is_store ? "unordered stores of one value doing no harm,"
-                         : "a bulk copy needing no proxy fence after an ordinary read,");
+        fprintf(text, "\n  note: it relies on %s, at ", reliance_of(at->kind));
         say_line(text, &at->sites[0]);
         fputs(" and ", text);
         say_line(text, &at->sites[1]);

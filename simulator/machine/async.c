@@ -195,7 +195,12 @@ static void check_proxy(const struct async_operation *operation, struct span spa
     struct fault fault = {FINDING_NO_PROXY_FENCE, access, .region = span.region,
                           .text = is_shared ? "shared::cta" : "global"};
     if (finds_unfenced(&fault, span, ACCESS_READ, fenced)) {
-        race_found(&fault);
+        // Triton's pipelined products leave this fence out.
+        if (operation->kind == ASYNC_MATRIX &&
+            origin_of(fault.other.epoch.actor).kind == ASYNC_COPY)
+            race_found_unless(ASSUMES_COPY_BEFORE_MATRIX, &fault);
+        else
+            race_found(&fault);
     } else if (access.kind != ACCESS_READ && finds_unfenced(&fault, span, ACCESS_WRITE, fenced) &&
                fault.other.kind == ACCESS_READ) {
         fault.kind = FINDING_READ_BEFORE_COPY;

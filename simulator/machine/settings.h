@@ -16,11 +16,12 @@ enum assumption {
     ASSUMES_MBARRIER_SCOPE = 1 << 7, // an mbarrier orders its whole cluster, even at block scope
     ASSUMES_WARP_TOGETHER = 1 << 8,  // no lane lags a phase behind the others at an mbarrier
     ASSUMES_SAME_STORES = 1 << 9,    // unordered stores of one value leave that value
-    ASSUMES_READS_BEFORE_COPY = 1 << 10, // a bulk copy needs no proxy fence after ordinary reads
-    EVERY_ASSUMPTION = (1 << 11) - 1,
+    ASSUMES_READS_BEFORE_COPY = 1 << 10,  // a bulk copy needs no proxy fence after ordinary reads
+    ASSUMES_COPY_BEFORE_MATRIX = 1 << 11, // nor does a wgmma after a cp.async
+    EVERY_ASSUMPTION = (1 << 12) - 1,
     // Withholding one of these takes no order of execution away.
     ASSUMPTIONS_OF_RULES = ASSUMES_MIXED_SIZES | ASSUMES_WARP_TOGETHER | ASSUMES_SAME_STORES |
-                           ASSUMES_READS_BEFORE_COPY,
+                           ASSUMES_READS_BEFORE_COPY | ASSUMES_COPY_BEFORE_MATRIX,
 };
 
 // Which launches from the host are checked. Zeroed, it takes all of them.

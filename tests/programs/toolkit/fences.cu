@@ -195,11 +195,16 @@ void use_own_map()
 
 // The loop stays rolled, so that each round has the same registers.
 template <bool FencesEach, bool WaitsEach>
-__global__ void multiply_rounds(int rounds)
+__global__ void multiply_rounds(int rounds, const int *copied)
 {
     __shared__ alignas(128) uint16_t ones[8 * 16];
-    ones[threadIdx.x] = 0x3c00;
-    fence_proxy();
+    if (copied && threadIdx.x < 64)
+        PTX("cp.async.ca.shared.global [%0], [%1], 4; cp.async.wait_all;",
+            "r"(shared(&ones[2 * threadIdx.x])), "l"(copied));
+    if (!copied)
+        ones[threadIdx.x] = 0x3c00;
+    if (!copied || mended)
+        fence_proxy();
     __syncthreads();
     const uint64_t b = shared(ones) >> 4 | 8ULL << 16 | 16ULL << 32;
     float sums[4] = {};
@@ -227,7 +232,15 @@ __global__ void multiply_rounds(int rounds)
 template <bool FencesEach, bool WaitsEach>
 void multiply()
 {
-    (mended ? multiply_rounds<true, true> : multiply_rounds<FencesEach, WaitsEach>)<<<1, 128>>>(2);
+    (mended ? multiply_rounds<true, true>
+            : multiply_rounds<FencesEach, WaitsEach>)<<<1, 128>>>(2, nullptr);
+}
+
+void multiply_copied()
+{
+    int *ones = zeroed_managed(1);
+    *ones = 0x3c003c00;
+    multiply_rounds<true, true><<<1, 128>>>(2, ones);
 }
 
 int main(int argc, char **argv)
@@ -243,6 +256,7 @@ int main(int argc, char **argv)
          {"map-not-fenced", use_own_map<Map::not_fenced>},
          {"map-rewritten", use_own_map<Map::rewritten>},
          {"store-before-start", use_own_map<Map::stores_before_start>},
+         {"copied-factor", multiply_copied},
          {"sums-rescaled", multiply<false, true>},
          {"factor-reloaded", multiply<true, false>}});
 }

@@ -122,6 +122,16 @@ __global__ void count_threads(int *counter)
     atomicAdd(counter, 1);
 }
 
+// With atomics, the poison changes the schedule too.
+__global__ void sum_padded_row(float *total)
+{
+    __shared__ float row[64];
+    if (threadIdx.x < 40 || mended)
+        row[threadIdx.x] = 1;
+    __syncthreads();
+    atomicAdd(total, (threadIdx.x < 40) * row[threadIdx.x]);
+}
+
 void count_from_rubbish()
 {
     int *counter = nullptr, got = 0;
@@ -239,6 +249,7 @@ int main(int argc, char **argv)
          {"early-after-default-stream", depend_after_default_stream},
          {"zero-times-rubbish",
           [] { (mended ? weigh_rows<false> : weigh_rows<true>)<<<1, 64>>>(9); }},
+         {"rubbish-in-atomic-sum", [] { sum_padded_row<<<2, 64>>>(zeroed_managed<float>(1)); }},
          {"counter-not-cleared", count_from_rubbish},
          {"index-not-written", follow_rubbish},
          {"discarded-in-use", [] { discard_line<<<1, 32>>>(zeroed_managed(32)); }},
