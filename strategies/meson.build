@@ -84,6 +84,7 @@ dynamic_strategies = [
 
 # The source front end has no stand-ins for what these use, so the simulator runs their PTX.
 toolkit_strategies = [
+  'pipeline/broken/slot-refilled-early',
   'barrier/cluster',
   'barrier/cuda-barrier',
   'queue/mbarrier',

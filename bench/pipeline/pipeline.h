@@ -13,6 +13,7 @@ enum pipeline_workload {
     PIPELINE_OPTICS,
     PIPELINE_DECODE,
     PIPELINE_DECODE_SMALL,
+    PIPELINE_TRANSFORMER,
     PIPELINE_SOLVER,
     PIPELINE_USER
 };
@@ -32,7 +33,9 @@ struct pipeline_strategy {
     // Sets the options that its own axes stand for. May be NULL.
     void (*read_axes)(struct trial *trial, struct gpusync_pipeline_options *options);
     bool orders_only_outputs; // and not all that a stage has written
-    bool needs_stage_graph;
+    // A control is compiled for only one of the built-in workloads, since that takes long.
+    bool has_one_built_in;
+    enum pipeline_workload built_in;
 };
 
 extern const struct scenario pipeline_scenario;

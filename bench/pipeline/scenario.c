@@ -9,7 +9,8 @@
 #include <gpusync/random.h>
 #include <math.h>
 
-static const char *const workloads[] = {"optics", "decode", "decode-small", "solver", "user", NULL};
+static const char *const workloads[] = {"optics", "decode", "decode-small", "transformer", "solver",
+                                        "user",   NULL};
 static const char *const sizes[] = {"full", "shrunk", NULL};
 static const char *const sources[] = {"pinned", "pageable", NULL};
 // In the order of gpusync_transport, after its first.
@@ -48,13 +49,13 @@ void pipeline_read_lease(struct trial *trial, struct gpusync_pipeline_options *o
         "code it is the option lease_seconds = INFINITY.");
 }
 
-// The GPU learns of a frame and then reads it: two round trips. Only optics and decode at full size
+// The GPU learns of a frame and then reads it: two round trips. All but the solver, at full size,
 // are known to hide their arithmetic, and to read weights that no cache can hold.
 static void record_limits(struct trial *trial, const struct pipeline_session *session)
 {
     const size_t bytes_read = session->expected->bytes_read;
     const double reading_ns = bytes_read ? ns_a_plain_read(trial, bytes_read) : 0;
-    const bool is_known = session->job.workload <= PIPELINE_DECODE_SMALL && !session->job.shrunk;
+    const bool is_known = session->job.workload <= PIPELINE_TRANSFORMER && !session->job.shrunk;
     trial_record_floor(trial, (struct job_floor){2, session->expected->input_bytes,
                                                  is_known ? reading_ns : 0, is_known});
     trial_explain(
@@ -77,8 +78,9 @@ static void record_take_home(struct trial *trial, const struct pipeline_session 
 static bool run(struct trial *trial, const struct strategy *about)
 {
     const struct pipeline_strategy *strategy = (const struct pipeline_strategy *)about;
-    if (strategy->needs_stage_graph && !&pipeline_user_workload)
-        trial_prefer_axis(trial, "workload", PIPELINE_SOLVER);
+    const bool has_one_workload = strategy->has_one_built_in && !&pipeline_user_workload;
+    if (has_one_workload)
+        trial_prefer_axis(trial, "workload", strategy->built_in);
     struct pipeline_job job = {
         (enum pipeline_workload)trial_settle_axis(
             trial, "workload", &pipeline_user_workload ? PIPELINE_USER : PIPELINE_OPTICS),
@@ -88,6 +90,9 @@ static bool run(struct trial *trial, const struct strategy *about)
     if ((job.workload == PIPELINE_USER) != (&pipeline_user_workload != NULL))
         return trial_fail(trial, VERDICT_SKIPPED,
                           "--workload and -a workload=user go only together");
+    if (has_one_workload && job.workload != strategy->built_in)
+        return trial_fail(trial, VERDICT_SKIPPED, "of the built-in workloads it runs only %s",
+                          workloads[strategy->built_in]);
     if (strategy->read_axes)
         strategy->read_axes(trial, &job.options);
     struct feeding feeding = feeding_from_axes(trial);
@@ -111,10 +116,15 @@ static bool run(struct trial *trial, const struct strategy *about)
 
 static void draw_shape(struct trial *trial, uint64_t *random)
 {
-    if (!&pipeline_user_workload && random_below(random, 2))
-        trial_prefer_axis(trial, "workload",
-                          random_below(random, 2) ? PIPELINE_DECODE_SMALL : PIPELINE_SOLVER);
-    trial_prefer_axis(trial, "size", random_below(random, 2) && !&pipeline_user_workload);
+    // The CPU takes too long over the large models.
+    static const enum pipeline_workload quick[] = {PIPELINE_OPTICS, PIPELINE_OPTICS,
+                                                   PIPELINE_DECODE_SMALL, PIPELINE_SOLVER,
+                                                   PIPELINE_TRANSFORMER};
+    const enum pipeline_workload drawn = quick[random_below(random, sizeof quick / sizeof *quick)];
+    if (!&pipeline_user_workload) {
+        trial_prefer_axis(trial, "workload", drawn);
+        trial_prefer_axis(trial, "size", drawn == PIPELINE_TRANSFORMER || random_below(random, 2));
+    }
     trial_prefer_axis(trial, "depth", awkward_number(random, 1, 5));
     trial_prefer_axis(trial, "frames", awkward_number(random, 1, 60));
     trial_prefer_axis(trial, "source", random_below(random, 2));

@@ -10,7 +10,8 @@
 
 #include <gpusync/pipeline/server.cuh>
 
-template <class Strategy>
+// For the built-in workload that is named, or else for all.
+template <class Strategy, pipeline_workload... Only>
 gpusync_status start_under(const pipeline_job *job, gpusync_pipeline *started)
 {
     auto start = [=]<class Workload>(Workload *) {
@@ -19,7 +20,10 @@ gpusync_status start_under(const pipeline_job *job, gpusync_pipeline *started)
 #ifdef GPUSYNC_USER_WORKLOAD
     return start(static_cast<user_workload *>(nullptr));
 #else
-    return with_built_in(job, start);
+    if constexpr (sizeof...(Only) > 0)
+        return with_built_in<Only...>(job, start);
+    else
+        return with_any_built_in(job, start);
 #endif
 }
 
@@ -36,7 +40,7 @@ constexpr axis lease_axis = {
 inline constexpr axis only_lease_axis[] = {lease_axis, {}};
 
 // A strategy that waits on the device gets `lease`, unless it lists its own axes.
-template <class Strategy>
+template <class Strategy, pipeline_workload... Only>
 constexpr pipeline_strategy
 pipeline_table(strategy about, const char *take_home = nullptr,
                decltype(pipeline_strategy::read_axes) read_axes = nullptr)
@@ -45,19 +49,19 @@ pipeline_table(strategy about, const char *take_home = nullptr,
         about.axes = only_lease_axis;
         read_axes = pipeline_read_lease;
     }
-    return {about, start_under<Strategy>, take_home, Strategy::waits_on_device, read_axes};
+    return {about,
+            start_under<Strategy, Only...>,
+            take_home,
+            Strategy::waits_on_device,
+            read_axes,
+            false,
+            sizeof...(Only) > 0,
+            Only...};
 }
 
 // Such a strategy is recommended only for a workload that states `passes_only_outputs`.
 constexpr pipeline_strategy ordering_only_outputs(pipeline_strategy table)
 {
     table.orders_only_outputs = true;
-    return table;
-}
-
-// Its usual workload is then one that has buffers and a loop.
-constexpr pipeline_strategy for_stage_graphs(pipeline_strategy table)
-{
-    table.needs_stage_graph = true;
     return table;
 }

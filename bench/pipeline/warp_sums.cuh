@@ -28,10 +28,11 @@ __device__ __forceinline__ float eight_warp_sums(float (&values)[8])
     for (uint32_t kept = 4, distance = 16; kept > 0; kept /= 2, distance /= 2) {
         bool is_upper = threadIdx.x & distance;
 #pragma unroll
-        for (uint32_t i = 0; i < kept; i++)
-            values[i] =
-                (is_upper ? values[i + kept] : values[i]) +
-                __shfl_xor_sync(~0U, is_upper ? values[i] : values[i + kept], (int)distance);
+        for (uint32_t i = 0; i < kept; i++) {
+            const float lower = values[i], upper = values[i + kept];
+            values[i] = (is_upper ? upper : lower) +
+                        __shfl_xor_sync(~0U, is_upper ? lower : upper, (int)distance);
+        }
     }
     values[0] += __shfl_xor_sync(~0U, values[0], 2);
     return values[0] + __shfl_xor_sync(~0U, values[0], 1);

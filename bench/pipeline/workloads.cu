@@ -3,7 +3,7 @@
 
 extern "C" const pipeline_workload_host *pipeline_built_in(const pipeline_job *job)
 {
-    return with_built_in(job, []<class Workload>(Workload *) {
+    return with_any_built_in(job, []<class Workload>(Workload *) {
         static constexpr pipeline_workload_host table = pipeline_adapter<Workload>::table();
         return &table;
     });

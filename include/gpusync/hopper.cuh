@@ -127,6 +127,17 @@ struct mbarrier {
         return ended;
     }
 
+    // It never sleeps, so a poll can watch something else too.
+    __device__ __forceinline__ bool has_already_ended(uint32_t phase) const
+    {
+        uint32_t ended = 0;
+        GPUSYNC_HOPPER("{ .reg .pred p; mbarrier.test_wait.parity.shared::cta.b64 p, [%1], %2; "
+                       "selp.u32 %0, 1, 0, p; }"
+                       : "=r"(ended)
+                       : "r"(shared_address(this)), "r"(phase % 2));
+        return ended;
+    }
+
     // For a whole warp. False if it gave up.
     template <bool FromCluster = false>
     __device__ __forceinline__ bool wait(uint32_t phase, const gpusync_watchdog &watchdog,
@@ -161,6 +172,17 @@ __device__ __forceinline__ void bulk_copy(cluster_address to, const void *shared
     GPUSYNC_HOPPER("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%0], "
                    "[%1], %2, [%3];" ::"r"(to.bits),
                    "r"(shared_address(shared)), "r"(bytes), "r"(full.bits));
+}
+
+// From GPU memory that nobody reads again soon, so L2 drops it first.
+__device__ __forceinline__ void bulk_load_once(void *shared, const void *global, uint32_t bytes,
+                                               mbarrier *full)
+{
+    GPUSYNC_HOPPER(
+        "{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy; "
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint "
+        "[%0], [%1], %2, [%3], policy; }" ::"r"(shared_address(shared)),
+        "l"(__cvta_generic_to_global(global)), "r"(bytes), "r"(shared_address(full)));
 }
 
 __device__ __forceinline__ void fence_async_proxy()

@@ -46,6 +46,7 @@ GPUSYNC_DETECT_MEMBER(prepare)
 GPUSYNC_DETECT_MEMBER(run)
 GPUSYNC_DETECT_MEMBER(reads)
 GPUSYNC_DETECT_MEMBER(enqueue)
+GPUSYNC_DETECT_MEMBER(streamed_weights)
 
 } // namespace gpusync::has_member
 

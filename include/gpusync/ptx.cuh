@@ -75,6 +75,18 @@ __device__ __forceinline__ void named_barrier_sync(uint32_t id, uint32_t threads
     asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
 }
 
+// The same, and whether all of them hold it true.
+__device__ __forceinline__ bool named_barrier_and(uint32_t id, uint32_t threads, bool holds)
+{
+    uint32_t all;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; barrier.red.and.pred p, %1, %2, p; "
+                 "selp.u32 %0, 1, 0, p; }"
+                 : "=r"(all)
+                 : "r"(id), "r"(threads), "r"((uint32_t)holds)
+                 : "memory");
+    return all;
+}
+
 // Counts towards the barrier, and releases to those who wait there, without waiting itself.
 __device__ __forceinline__ void named_barrier_arrive(uint32_t id, uint32_t threads)
 {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <gpusync/ptx.cuh>
 #include <gpusync/setup_memory.cuh>
+#include <gpusync/weights.cuh>
 #include <string>
 
 namespace gpusync
@@ -34,7 +35,7 @@ struct stage_block {
     uint32_t threads;
     void *shared;   // dynamic shared memory, from `prepare` to the end of `run`
     void *kept;     // shared memory that `keep` fills, and the others only read
-    uint32_t frame; // its number, from 0; not for `keep`
+    uint32_t frame; // its number, from 0; not for `keep` or `streamed_weights`
 
     __device__ __forceinline__ void sync() const { named_barrier_sync(1, threads); }
 };
@@ -87,6 +88,11 @@ constexpr uint32_t threads_of()
         return 0;
 }
 
+// 0 if none of them has streamed_weights.
+template <class... Types>
+constexpr uint32_t streaming_threads =
+    std::max({0U, (has_member::streamed_weights<Types> ? threads_of<Types>() : 0)...});
+
 template <class Stage>
 constexpr bool meets_contract(const Stage *stage = nullptr, stage_input input = {},
                               stage_output output = {}, const stage_block *block = nullptr)
@@ -101,8 +107,8 @@ constexpr bool meets_contract(const Stage *stage = nullptr, stage_input input = 
             "expected: void enqueue(const Input *input, Output *output, cudaStream_t stream"
             "[, const uint32_t *frame]) const");
         static_assert(!has_member::keep<Stage> && !has_member::prepare<Stage> &&
-                          !has_member::reads<Stage>,
-                      "keep, prepare and reads go with run, not with enqueue");
+                          !has_member::reads<Stage> && !has_member::streamed_weights<Stage>,
+                      "keep, prepare, reads and streamed_weights go with run, not with enqueue");
     } else {
         static_assert(!has_member::enqueue<Stage>, "a stage has run or enqueue, not both");
         static_assert(threads_of<Stage>() % 32 == 0 && threads_of<Stage>() - 1 < 1024,
@@ -121,7 +127,21 @@ constexpr bool meets_contract(const Stage *stage = nullptr, stage_input input = 
         static_assert(
             !has_member::reads<Stage> || requires { block_range(stage->reads(*block)).count; },
             "expected: __device__ gpusync::block_range reads(gpusync::stage_block block) const");
-        if constexpr (requires { new auto(stage->prepare(*block)); })
+        if constexpr (has_member::streamed_weights<Stage>) {
+            static_assert(
+                requires { byte_range(stage->streamed_weights(*block)).bytes; },
+                "expected: __device__ gpusync::byte_range streamed_weights(gpusync::stage_block "
+                "block) const");
+            static_assert(
+                requires(weights_in_place<32> weights) {
+                    stage->run(input, output, *block, weights);
+                } ||
+                    requires(weights_in_place<32> weights) {
+                        stage->run(input, output, *block, *new auto(stage->prepare(*block)),
+                                   weights);
+                    },
+                "a stage with streamed_weights takes `auto &weights` as run's last argument");
+        } else if constexpr (requires { new auto(stage->prepare(*block)); })
             static_assert(
                 requires { stage->run(input, output, *block, *new auto(stage->prepare(*block))); },
                 "expected: __device__ void run(const Input *input, Output *output, "
@@ -156,6 +176,9 @@ std::string name_of_type()
 template <class... Types>
 struct stages {
     static_assert((meets_contract<Types>() && ...));
+    static_assert(((!has_member::streamed_weights<Types> ||
+                    threads_of<Types>() == streaming_threads<Types...>)&&...),
+                  "give all stages that have streamed_weights the same number of threads");
 
     struct added_stage {
         uint32_t type;

@@ -5,6 +5,8 @@
 #include "pipeline/cublas/library.cuh"
 #include "pipeline/decode.cuh"
 
+#include <bit>
+
 #ifndef MODEL
 #define MODEL large
 #endif
@@ -21,7 +23,7 @@ static bf16 narrowed(float value)
     return (bf16)((std::bit_cast<uint32_t>(value) + 0x8000) >> 16);
 }
 
-static float scale_for(decode::shape matrix)
+static float scale_for(matrix_shape matrix)
 {
     return sqrtf(3.0F / (float)matrix.columns);
 }
@@ -29,7 +31,7 @@ static float scale_for(decode::shape matrix)
 struct product {
     cublas_library cublas;
     const bf16 *weights;
-    decode::shape matrix;
+    matrix_shape matrix;
 
     cublasStatus_t enqueue(const bf16 *x, bf16 *y, cudaStream_t stream) const
     {
@@ -60,10 +62,10 @@ struct workload {
         cublas_library cublas = cublas_library::open(memory);
         data made = {};
         for (uint32_t stage = 0; stage < stage_count; stage++) {
-            decode::shape matrix = decode::MODEL.shapes[stage % 4];
+            matrix_shape matrix = decode::MODEL.shapes[stage % 4];
             bf16 *weights = memory.on_device<bf16>((size_t)matrix.rows * matrix.columns);
             cudaLaunchConfig_t config = {matrix.rows, 256};
-            cudaLaunchKernelEx(&config, decode::fill_rows, reinterpret_cast<uint32_t *>(weights),
+            cudaLaunchKernelEx(&config, fill_rows, reinterpret_cast<uint32_t *>(weights),
                                (size_t)matrix.columns / 2, stage, 1U, matrix.columns);
             made.products[stage] = {cublas, weights, matrix};
         }
@@ -90,8 +92,8 @@ struct workload {
         std::vector<float> x(width);
         std::transform(frame, frame + width, x.begin(), widened);
         for (uint32_t stage = 0; stage < stage_count; stage++)
-            x = decode::product_on_cpu(stage, made.products[stage].matrix, x,
-                                       scale_for(made.products[stage].matrix));
+            x = product_on_cpu(stage, made.products[stage].matrix, x,
+                               scale_for(made.products[stage].matrix));
         std::transform(x.begin(), x.end(), result, narrowed);
     }
 

@@ -78,6 +78,7 @@ struct chain {
     static constexpr bool enqueues = (only_enqueues<Types> || ...);
     static constexpr uint32_t widest = std::max({threads_of<Types>()...});
     static constexpr uint32_t threads = widest ? widest : 256;
+    static constexpr uint32_t readers = streaming_threads<Types...>; // of streamed weights
 
     struct stage {
         stage_plan plan;
@@ -108,6 +109,12 @@ struct chain {
     static bool is_enqueued(uint32_t type)
     {
         constexpr bool by_type[] = {only_enqueues<Types>..., false};
+        return by_type[type];
+    }
+
+    static bool streams_weights(uint32_t type)
+    {
+        constexpr bool by_type[] = {has_member::streamed_weights<Types>..., false};
         return by_type[type];
     }
 
@@ -275,6 +282,15 @@ chain(connection &, const stage_graph<Types...> &, bool) -> chain<true, Types...
 {
     fail_setup(GPUSYNC_UNSUPPORTED,
                "it cannot run a stage that only enqueues; make that a device function");
+}
+
+// Older code runs on a newer GPU too.
+template <class Kernel>
+bool is_built_for_hopper(Kernel *kernel)
+{
+    cudaFuncAttributes built = {};
+    require_cuda(cudaFuncGetAttributes(&built, kernel), "loading a kernel");
+    return built.ptxVersion >= 90;
 }
 
 // Loads the kernel, and says how many of its blocks fit at once. It fails, with the numbers, if

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <gpusync/pipeline/persistent.cuh>
+#include <gpusync/pipeline/weight_ring.cuh>
 
 namespace gpusync::pipeline
 {
@@ -31,17 +32,17 @@ struct dataflow_handoff : handoff {
     __device__ __forceinline__ const void *wait(const awaited_input &input)
     {
         bool ready = true;
-        for (uint32_t i = threadIdx.x; i < input.blocks.count && ready; i += blockDim.x) {
+        for (uint32_t i = threadIdx.x; i < input.blocks.count && ready; i += team.size()) {
             const uint32_t *flag = &input.producer.flags[input.blocks.first + i];
             ready = wait_until(
                 input.watchdog, "a block of the stage before, in frame", input.frame.number, [&] {
                     return has_reached(load_acquire<device_scope>(flag), input.frame.number + 1);
                 });
         }
-        return __syncthreads_and(ready) ? input.in_memory() : nullptr;
+        return team.sync_and(ready) ? input.in_memory() : nullptr;
     }
 };
 
-using dataflow = persistent<dataflow_handoff>;
+using dataflow = persistent<dataflow_handoff, weight_ring>;
 
 } // namespace gpusync::pipeline

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <gpusync/pipeline/lease.cuh>
+#include <gpusync/pipeline/team.cuh>
 
 namespace gpusync::pipeline
 {
@@ -41,7 +42,7 @@ struct frame_gate {
     }
 
     // For all threads. False, for every block, if the kernel is to end without this frame.
-    __device__ __forceinline__ bool enter(frame_cursor frame) const
+    __device__ __forceinline__ bool enter(frame_cursor frame, block_team team = {}) const
     {
         gate_slot &slot = slot_of(frame);
         // A successor finds the word with which the term before it ended, and must wait on.
@@ -69,7 +70,7 @@ struct frame_gate {
                            }) &&
                 word == came;
         }
-        return __syncthreads_and(has_come);
+        return team.sync_and(has_come);
     }
 
     // For all threads, after a block barrier. Buffers go back here, since a system fence beside

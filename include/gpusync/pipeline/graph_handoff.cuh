@@ -42,7 +42,6 @@ template <class Handoff>
 struct graph_handoff : Handoff {
     const linked_stage *stages;
     lap_barrier *barrier;
-    gpusync_watchdog watchdog;
     uint32_t stage_count;
     uint32_t stage, pass, barriers_passed;
     uint32_t laps, loop_first; // so far; the loop's first stage is known once there has been one
@@ -69,7 +68,7 @@ struct graph_handoff : Handoff {
         if (!Handoff::orders_all_memory)
             plan_waits(memory, chain.links, linked);
         return {inner, memory.uploaded(linked.data(), linked.size()),
-                memory.on_device<lap_barrier>(1), chain.host.watchdog, (uint32_t)linked.size()};
+                memory.on_device<lap_barrier>(1), (uint32_t)linked.size()};
     }
 
     __device__ __forceinline__ frame_cursor stamp(const stage_plan &plan, frame_cursor frame) const
@@ -82,7 +81,7 @@ struct graph_handoff : Handoff {
     {
         const linked_stage &own = stages[stage];
         if (own.awaited_count && input.is_first_turn && blockIdx.x < own.blocks &&
-            !await_stages(own, input.frame))
+            !await_stages(own, input.frame, input.watchdog))
             return nullptr;
         input.frame.number = pass_of(stage - 1);
         if (own.input)
@@ -99,23 +98,24 @@ struct graph_handoff : Handoff {
         if (own.plain_output) {
             const uint32_t words = plan.slice_bytes / sizeof(uint32_t);
             const uint32_t *slice = reinterpret_cast<const uint32_t *>(dynamic_shared_memory());
-            for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
+            for (uint32_t i = threadIdx.x; i < words; i += this->team.size())
                 if (block * words + i < own.plain_words)
                     own.plain_output[block * words + i] = slice[i];
-            __syncthreads();
+            this->team.sync();
         }
         if (own.flags && threadIdx.x == 0)
             store_release<device_scope>(&own.flags[block], pass + 1);
     }
 
     // Sets the stage that comes after this one. False if a wait gave up.
-    __device__ __forceinline__ bool advance(uint32_t &next, frame_cursor frame)
+    __device__ __forceinline__ bool advance(uint32_t &next, frame_cursor frame,
+                                            const gpusync_watchdog &watchdog)
     {
         const stage_loop loop = stages[stage].loop;
         next = stage + 1;
         if (loop.until) {
             bool again = false;
-            if (!end_lap(loop, frame, again))
+            if (!end_lap(loop, frame, watchdog, again))
                 return false;
             laps = again ? laps + 1 : 0;
             pass += again;
@@ -156,28 +156,31 @@ private:
         return earlier < loop_first ? pass - laps : pass;
     }
 
-    __device__ __forceinline__ bool await_stages(const linked_stage &own, frame_cursor frame) const
+    __device__ __forceinline__ bool await_stages(const linked_stage &own, frame_cursor frame,
+                                                 const gpusync_watchdog &watchdog) const
     {
         bool ready = true;
         for (uint32_t i = 0; i < own.awaited_count; i++) {
             const awaited_stage awaited = own.awaited[i];
-            for (uint32_t block = threadIdx.x; block < awaited.blocks && ready; block += blockDim.x)
+            for (uint32_t block = threadIdx.x; block < awaited.blocks && ready;
+                 block += this->team.size())
                 ready = wait_until(watchdog, "a buffer's last user, in frame", frame.number, [&] {
                     return has_reached(load_acquire<device_scope>(&awaited.flags[block]),
                                        pass_of(awaited.stage) + 1);
                 });
         }
-        return __syncthreads_and(ready);
+        return this->team.sync_and(ready);
     }
 
     // One block decides for all, since the next lap may write the word before a slow one has read
     // it.
-    __device__ __forceinline__ bool end_lap(stage_loop loop, frame_cursor frame, bool &again)
+    __device__ __forceinline__ bool end_lap(stage_loop loop, frame_cursor frame,
+                                            const gpusync_watchdog &watchdog, bool &again)
     {
         const uint32_t count = barriers_passed++;
         uint64_t decision = 0;
         bool met = true;
-        __syncthreads();
+        this->team.sync();
         if (threadIdx.x == 0) {
             add_release(&barrier->arrivals, 1);
             const bool decides = blockIdx.x + 1 == gridDim.x;
@@ -193,8 +196,8 @@ private:
                 store_release<device_scope>(&barrier->decision, decision);
             }
         }
-        again = __syncthreads_or(tagged_data(decision) != 0);
-        return __syncthreads_and(met);
+        again = !this->team.sync_and(tagged_data(decision) == 0);
+        return this->team.sync_and(met);
     }
 };
 

@@ -30,6 +30,7 @@ struct handoff {
     bool overlaps_frames = false;
     bool buffers_each_frame = false;
     uint32_t unpacked_bytes = 0;
+    block_team team; // the kernel sets it; with a weight ring, __syncthreads would never return
 
     // Both come after a block barrier, and not in the last stage.
     __device__ __forceinline__ void end_turn(const stage_plan &, uint32_t, frame_cursor) {}
@@ -40,7 +41,8 @@ struct handoff {
     {
         return frame;
     }
-    __device__ __forceinline__ static bool advance(uint32_t &stage, frame_cursor)
+    __device__ __forceinline__ static bool advance(uint32_t &stage, frame_cursor,
+                                                   const gpusync_watchdog &)
     {
         stage++;
         return true;

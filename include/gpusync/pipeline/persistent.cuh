@@ -58,15 +58,15 @@ __device__ __forceinline__ block_range blocks_read(const Stage &stage, stage_blo
 
 // This block's turns in one stage. `producer` is NULL in the first. False once the kernel should
 // end.
-template <class Stage, class Handoff>
-__device__ __forceinline__ bool play_stage(const Stage &stage, const stage_plan &plan,
-                                           const stage_plan *producer, frame_cursor frame,
-                                           const frame_gate &gate, Handoff &handoff, char *unpacked)
+template <class Stage, class Handoff, class Ring>
+__device__ __forceinline__ bool
+play_stage(const Stage &stage, const stage_plan &plan, const stage_plan *producer,
+           frame_cursor frame, const frame_gate &gate, Handoff &handoff, Ring &ring, char *unpacked)
 {
     auto wait = [&](block_range blocks, bool is_first_turn) -> const void * {
         if (producer)
             return handoff.wait({*producer, blocks, frame, is_first_turn, unpacked, gate.watchdog});
-        return (is_first_turn ? gate.enter(frame) : __syncthreads_and(true))
+        return (is_first_turn ? gate.enter(frame, handoff.team) : handoff.team.sync_and(true))
                    ? gate.link.input_of(frame)
                    : nullptr;
     };
@@ -75,10 +75,13 @@ __device__ __forceinline__ bool play_stage(const Stage &stage, const stage_plan 
         return false;
     for (uint32_t index = blockIdx.x, turn = 0; index < plan.blocks; index += gridDim.x, turn++) {
         stage_block block = block_of<Stage>(plan, index, turn, frame.number);
-        if (!take_turn(stage, plan, gate.link, handoff.stamp(plan, frame), block, [&] {
-                return wait(producer ? blocks_read(stage, block, *producer) : block_range{},
-                            turn == 0);
-            }))
+        if (!take_turn(
+                stage, plan, gate.link, handoff.stamp(plan, frame), block,
+                [&] {
+                    return wait(producer ? blocks_read(stage, block, *producer) : block_range{},
+                                turn == 0);
+                },
+                handoff.team, ring))
             return false;
         if (!is_last)
             handoff.end_turn(plan, index, frame);
@@ -90,10 +93,32 @@ __device__ __forceinline__ bool play_stage(const Stage &stage, const stage_plan 
     return true;
 }
 
-template <class Chain, class Handoff>
-static __global__ void __launch_bounds__(Chain::threads, 1)
+// Until the kernel should end. `frame` is then the next one.
+template <class Chain, class Handoff, class Ring>
+__device__ __forceinline__ void play_frames(resident_chain<Chain> chain,
+                                            const typename Chain::stage *table, frame_cursor &frame,
+                                            const frame_gate &gate, Handoff &handoff, Ring &&ring)
+{
+    if (gate.waits_for_host())
+        gate.leased.begin_term(frame.number);
+    for (bool goes_on = true;; frame = gate.link.after(frame)) {
+        for (uint32_t i = 0; i < chain.count && goes_on;
+             goes_on = goes_on && handoff.advance(i, frame, gate.watchdog))
+            Chain::visit(table[i], [&](const auto &stage) {
+                goes_on =
+                    play_stage(stage, table[i].plan, i ? &table[i - 1].plan : nullptr, frame, gate,
+                               handoff, ring, dynamic_shared_memory() + chain.unpacked_offset);
+            });
+        if (!goes_on)
+            return;
+    }
+}
+
+// Only code that is built for Hopper uses its ring.
+template <class Chain, class Handoff, class Ring>
+static __global__ void __launch_bounds__(Chain::threads + Ring::threads, 1)
     serve_frames(resident_chain<Chain> chain, const __grid_constant__ frame_gate gate,
-                 Handoff handoff, bookmarks<Handoff> marks)
+                 Handoff handoff, bookmarks<Handoff> marks, [[maybe_unused]] Ring ring)
 {
     frame_cursor frame = marks.restore(handoff, gate.term);
     auto *table =
@@ -112,18 +137,19 @@ static __global__ void __launch_bounds__(Chain::threads, 1)
             }
         });
 
-    if (gate.waits_for_host())
-        gate.leased.begin_term(frame.number);
-    for (bool goes_on = true;; frame = gate.link.after(frame)) {
-        for (uint32_t i = 0; i < chain.count && goes_on;
-             goes_on = goes_on && handoff.advance(i, frame))
-            Chain::visit(table[i], [&](const auto &stage) {
-                goes_on =
-                    play_stage(stage, table[i].plan, i ? &table[i - 1].plan : nullptr, frame, gate,
-                               handoff, dynamic_shared_memory() + chain.unpacked_offset);
-            });
-        if (!goes_on)
-            break;
+#if __CUDA_ARCH__ >= 900
+    if constexpr (Ring::threads > 0) {
+        ring.open(Chain::readers, gate.watchdog);
+        if (threadIdx.x >= Chain::threads)
+            return ring.template fill<Chain>(table, chain.count);
+        handoff.team = {Chain::threads};
+        play_frames(chain, table, frame, gate, handoff, ring);
+        ring.close();
+    } else
+#endif
+    {
+        handoff.team = {};
+        play_frames(chain, table, frame, gate, handoff, no_ring{});
     }
     marks.save(handoff, frame);
 }
@@ -151,7 +177,7 @@ size_t lay_out_shared(Chain &chain, resident_chain<Chain> &resident, uint32_t un
 }
 
 // The `open` of a persistent strategy. ChainHandoff::prepare(chain) returns its handoff.
-template <class ChainHandoff>
+template <class ChainHandoff, class WeightRing = no_ring>
 struct persistent {
     static constexpr bool waits_on_device = true;
 
@@ -166,7 +192,19 @@ struct persistent {
                 std::conditional_t<Chain::is_graph, graph_handoff<ChainHandoff>, ChainHandoff>;
             Handoff handoff = Handoff::prepare(chain);
             chain.allocate_outputs(handoff.buffers_each_frame ? host.link.depth : 1);
-            auto kernel = serve_frames<Chain, Handoff>;
+            using Ring =
+                std::conditional_t<Chain::readers && Chain::threads + WeightRing::threads <= 1024,
+                                   WeightRing, no_ring>;
+            auto kernel = serve_frames<Chain, Handoff, Ring>;
+            Ring ring = {};
+            uint32_t threads = Chain::threads;
+            size_t ring_bytes = 0;
+            if constexpr (Ring::threads > 0) {
+                if (is_built_for_hopper(kernel)) {
+                    threads += Ring::threads;
+                    ring_bytes = Ring::least_bytes(Chain::readers);
+                }
+            }
             resident_chain<Chain> resident = {.count = (uint32_t)chain.all.size()};
             uint32_t blocks = 0;
             for (const auto &stage : chain.all)
@@ -176,9 +214,12 @@ struct persistent {
             for (uint32_t tried = 0; tried != blocks;) {
                 tried = blocks;
                 shared_bytes = lay_out_shared(chain, resident, handoff.unpacked_bytes, blocks);
-                blocks = std::min(
-                    blocks, blocks_at_once(host.memory, kernel, Chain::threads, shared_bytes));
+                blocks = std::min(blocks, blocks_at_once(host.memory, kernel, threads,
+                                                         shared_bytes + ring_bytes));
             }
+            if constexpr (Ring::threads > 0)
+                if (ring_bytes)
+                    shared_bytes = ring.lay_out(chain, kernel, blocks, shared_bytes);
             resident.stages = host.memory.uploaded(chain.all.data(), chain.all.size());
             frame_gate gate = {host.link,
                                host.watchdog,
@@ -189,14 +230,14 @@ struct persistent {
             *host.link.consumed = gate.done_before(0); // the count must never fall
             bookmarks<Handoff> marks = {host.memory.on_device<frame_cursor>(blocks)};
             if (marks.has_state)
-                marks.handoffs = host.memory.on_device<Handoff>((size_t)blocks * Chain::threads);
+                marks.handoffs = host.memory.on_device<Handoff>((size_t)blocks * threads);
             return {doorbell_sender(host),
                     [=, stream = host.options.stream](uint32_t term) mutable {
                         gate.term = term;
-                        void *arguments[] = {&resident, &gate, &handoff, &marks};
+                        void *arguments[] = {&resident, &gate, &handoff, &marks, &ring};
                         // CUDA 12.4 cannot deduce the type.
                         return cudaLaunchCooperativeKernel<std::remove_pointer_t<decltype(kernel)>>(
-                            kernel, blocks, Chain::threads, arguments, shared_bytes, stream);
+                            kernel, blocks, threads, arguments, shared_bytes, stream);
                     }};
         }
     } // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the service owns its functions

@@ -8,6 +8,7 @@
 
 #include <gpusync/backoff.cuh>
 #include <gpusync/pipeline/persistent.cuh>
+#include <gpusync/pipeline/weight_ring.cuh>
 
 namespace gpusync::pipeline
 {
@@ -46,10 +47,10 @@ struct split_barrier_handoff : handoff {
                     if (pause.cycles || pause.sleep_ns)
                         pause();
                 });
-        return __syncthreads_and(met) ? input.in_memory() : nullptr;
+        return team.sync_and(met) ? input.in_memory() : nullptr;
     }
 };
 
-using split_barrier = persistent<split_barrier_handoff>;
+using split_barrier = persistent<split_barrier_handoff, weight_ring>;
 
 } // namespace gpusync::pipeline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpusync/pipeline/host_link.cuh>
+#include <gpusync/pipeline/team.cuh>
 #include <gpusync/stages.cuh>
 
 namespace gpusync::pipeline
@@ -93,47 +94,75 @@ __device__ __forceinline__ stage_output output_of(const stage_plan &plan, const 
 
 template <scope Scope>
 __device__ __forceinline__ void send_tagged(uint64_t *whole, const stage_plan &plan,
-                                            uint32_t number, uint32_t block)
+                                            uint32_t number, uint32_t block, block_team team)
 {
     uint32_t words = plan.slice_bytes / sizeof(uint32_t);
     const uint32_t *slice = reinterpret_cast<const uint32_t *>(dynamic_shared_memory());
-    for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
+    for (uint32_t i = threadIdx.x; i < words; i += team.size())
         store_relaxed<Scope>(&whole[block * words + i], tagged_word(number, slice[i]));
 }
 
 __device__ __forceinline__ void publish(const stage_plan &plan, const host_link &link,
-                                        frame_cursor frame, uint32_t block)
+                                        frame_cursor frame, uint32_t block, block_team team)
 {
     if (plan.to == TO_DEVICE_TAGGED)
         send_tagged<device_scope>(reinterpret_cast<uint64_t *>(plan.output), plan, frame.number,
-                                  block);
+                                  block, team);
     else if (plan.to == TO_HOST_TAGGED)
-        send_tagged<system_scope>(link.answer_to(frame), plan, frame.number, block);
+        send_tagged<system_scope>(link.answer_to(frame), plan, frame.number, block, team);
     else if (plan.to == TO_HOST_WITH_FLAG && threadIdx.x == 0)
         store_release<system_scope>(&link.answer_to(frame)[(size_t)block * host_link::line_words],
                                     tagged_word(frame.number, 0));
 }
 
-// For all threads of a block. `wait` ends with a block barrier, and returns the stage's input; or
-// NULL if it gave up, and then this is false. After `run` there is a block barrier too.
-template <class Stage, class Wait>
-__device__ __forceinline__ bool take_turn(const Stage &stage, const stage_plan &plan,
-                                          const host_link &link, frame_cursor frame,
-                                          stage_block block, Wait wait)
+// In place of a weight_ring: each stage reads its weights where they lie.
+struct no_ring {
+    static constexpr uint32_t threads = 0; // of its own
+
+    template <uint32_t Threads>
+    __device__ __forceinline__ static weights_in_place<Threads> reader()
+    {
+        return {};
+    }
+};
+
+template <class Stage>
+__device__ __forceinline__ byte_range weights_of(const Stage &stage, stage_block block)
+{
+    block.frame = 0; // a ring runs ahead into frames that may never come
+    return stage.streamed_weights(block);
+}
+
+// For all threads of a team. `wait` ends with their barrier, and returns the stage's input; or NULL
+// if it gave up, and then this is false. After `run` there is a barrier too.
+template <class Stage, class Wait, class Ring = no_ring>
+__device__ __forceinline__ bool
+take_turn(const Stage &stage, const stage_plan &plan, const host_link &link, frame_cursor frame,
+          stage_block block, Wait wait, block_team team = {}, Ring &&ring = {})
 {
     const bool takes_part = threadIdx.x < Stage::threads;
     auto wait_and_run = [&](auto &...prepared) {
+        [[maybe_unused]] auto weights = ring.template reader<Stage::threads>();
+        if constexpr (has_member::streamed_weights<Stage>)
+            if (takes_part)
+                weights.open(weights_of(stage, block));
         const void *input = wait();
         if (!input)
             return false;
         if (plan.times && threadIdx.x == 0)
             plan.times[block.index].begin_ns = global_time_ns();
         GPUSYNC_SYNC_POINT();
-        if (takes_part)
-            stage.run(stage_input{input}, output_of(plan, link, frame, block.index), block,
-                      prepared...);
-        __syncthreads();
-        publish(plan, link, frame, block.index);
+        if (takes_part) {
+            const stage_output output = output_of(plan, link, frame, block.index);
+            if constexpr (has_member::streamed_weights<Stage>) {
+                stage.run(stage_input{input}, output, block, prepared..., weights);
+                weights.close();
+            } else {
+                stage.run(stage_input{input}, output, block, prepared...);
+            }
+        }
+        team.sync();
+        publish(plan, link, frame, block.index, team);
         if (plan.times && threadIdx.x == 0)
             plan.times[block.index].end_ns = global_time_ns();
         return true;

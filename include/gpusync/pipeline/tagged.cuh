@@ -8,6 +8,7 @@
 #pragma once
 
 #include <gpusync/pipeline/persistent.cuh>
+#include <gpusync/pipeline/weight_ring.cuh>
 
 namespace gpusync::pipeline
 {
@@ -44,28 +45,28 @@ struct tagged_handoff : handoff {
         bool whole = true;
 #pragma unroll 1
         for (uint32_t first = input.blocks.first * each + threadIdx.x; first < end && whole;
-             first += in_flight * blockDim.x) {
+             first += in_flight * team.size()) {
             uint64_t loaded[in_flight];
             for (uint32_t i = 0; i < in_flight; i++) // those past the end count as come
-                loaded[i] = tagged_word(input.frame.number - (first + i * blockDim.x < end), 0);
+                loaded[i] = tagged_word(input.frame.number - (first + i * team.size() < end), 0);
             whole = wait_until(
                 input.watchdog, "a word of the stage before, in frame", input.frame.number, [&] {
                     for (uint32_t i = 0; i < in_flight; i++)
                         if (!is_tagged(loaded[i], input.frame.number))
-                            loaded[i] = load_relaxed<device_scope>(&words[first + i * blockDim.x]);
+                            loaded[i] = load_relaxed<device_scope>(&words[first + i * team.size()]);
                     bool all_came = true;
                     for (uint64_t word : loaded)
                         all_came &= is_tagged(word, input.frame.number);
                     return all_came;
                 });
             for (uint32_t i = 0; i < in_flight; i++)
-                if (first + i * blockDim.x < end)
-                    unpacked[first + i * blockDim.x] = tagged_data(loaded[i]);
+                if (first + i * team.size() < end)
+                    unpacked[first + i * team.size()] = tagged_data(loaded[i]);
         }
-        return __syncthreads_and(whole) ? unpacked : nullptr;
+        return team.sync_and(whole) ? unpacked : nullptr;
     }
 };
 
-using tagged = persistent<tagged_handoff>;
+using tagged = persistent<tagged_handoff, weight_ring>;
 
 } // namespace gpusync::pipeline

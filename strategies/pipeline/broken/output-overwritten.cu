@@ -15,9 +15,10 @@ struct unbuffered_handoff : dataflow_handoff {
     }
 };
 
-static const pipeline_strategy table = pipeline_table<persistent<unbuffered_handoff>>(
-    {.name = "broken/output-overwritten",
-     .summary = "The next frame rewrites an output that a slow block still reads",
-     .needs = FEATURE_COOPERATIVE_LAUNCH,
-     .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG});
+static const pipeline_strategy table =
+    pipeline_table<persistent<unbuffered_handoff>, PIPELINE_OPTICS>(
+        {.name = "broken/output-overwritten",
+         .summary = "The next frame rewrites an output that a slow block still reads",
+         .needs = FEATURE_COOPERATIVE_LAUNCH,
+         .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG});
 REGISTER_STRATEGY(pipeline_scenario, table)

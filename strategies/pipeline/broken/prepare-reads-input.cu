@@ -27,9 +27,9 @@ struct eager_handoff : split_barrier_handoff {
     }
 };
 
-static const pipeline_strategy table =
-    pipeline_table<persistent<eager_handoff>>({.name = "broken/prepare-reads-input",
-                                               .summary = "The input is loaded before the wait",
-                                               .needs = FEATURE_COOPERATIVE_LAUNCH,
-                                               .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG});
+static const pipeline_strategy table = pipeline_table<persistent<eager_handoff>, PIPELINE_OPTICS>(
+    {.name = "broken/prepare-reads-input",
+     .summary = "The input is loaded before the wait",
+     .needs = FEATURE_COOPERATIVE_LAUNCH,
+     .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG});
 REGISTER_STRATEGY(pipeline_scenario, table)

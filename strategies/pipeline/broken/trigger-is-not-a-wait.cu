@@ -12,11 +12,12 @@ struct trusting_boundary : kernel_boundary {
     __device__ __forceinline__ static void end() { dependent_boundary::begin(); }
 };
 
-static const pipeline_strategy table = pipeline_table<dependent_graph_with<trusting_boundary>>(
-    {.name = "broken/trigger-is-not-a-wait",
-     .summary = "The dependent kernel counts on the launch trigger to publish data",
-     .needs = FEATURE_DEPENDENT_LAUNCH,
-     .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG,
-     .gpu_may_hide = true,
-     .uses_graphs = true});
+static const pipeline_strategy table =
+    pipeline_table<dependent_graph_with<trusting_boundary>, PIPELINE_OPTICS>(
+        {.name = "broken/trigger-is-not-a-wait",
+         .summary = "The dependent kernel counts on the launch trigger to publish data",
+         .needs = FEATURE_DEPENDENT_LAUNCH,
+         .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG,
+         .gpu_may_hide = true,
+         .uses_graphs = true});
 REGISTER_STRATEGY(pipeline_scenario, table)

@@ -19,10 +19,10 @@ struct forgetful_strategy : tagged {
     }
 };
 
-static const pipeline_strategy table = for_stage_graphs(
-    pipeline_table<forgetful_strategy>({.name = "broken/undeclared-read",
-                                        .summary = "A stage reads a buffer that it does not name",
-                                        .needs = FEATURE_COOPERATIVE_LAUNCH,
-                                        .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG,
-                                        .gpu_may_hide = true}));
+static const pipeline_strategy table = pipeline_table<forgetful_strategy, PIPELINE_SOLVER>(
+    {.name = "broken/undeclared-read",
+     .summary = "A stage reads a buffer that it does not name",
+     .needs = FEATURE_COOPERATIVE_LAUNCH,
+     .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG,
+     .gpu_may_hide = true});
 REGISTER_STRATEGY(pipeline_scenario, table)

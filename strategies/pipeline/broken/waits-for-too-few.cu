@@ -19,7 +19,7 @@ struct hasty_handoff : dataflow_handoff {
     }
 };
 
-static const pipeline_strategy table = pipeline_table<persistent<hasty_handoff>>(
+static const pipeline_strategy table = pipeline_table<persistent<hasty_handoff>, PIPELINE_OPTICS>(
     {.name = "broken/waits-for-too-few",
      .summary = "A block waits for fewer blocks than it reads",
      .needs = FEATURE_COOPERATIVE_LAUNCH,

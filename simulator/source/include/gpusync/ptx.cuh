@@ -45,6 +45,12 @@ __forceinline__ void named_barrier_sync(uint32_t id, uint32_t threads)
     sim_block_barrier(id, threads, false);
 }
 
+// Only a kernel with a weight ring leaves threads out, and here none has one.
+__forceinline__ bool named_barrier_and(uint32_t, uint32_t, bool holds)
+{
+    return __syncthreads_and(holds);
+}
+
 __forceinline__ void named_barrier_arrive(uint32_t id, uint32_t threads)
 {
     sim_block_arrive(id, threads);

@@ -1,0 +1,275 @@
+// Streams a block's weights into a ring in shared memory, stages ahead of their use, so that memory
+// stays busy while the block waits. One more warp issues the bulk copies, at an even pace: a burst
+// whenever slots come free would hold up the activations behind it. It needs sm_90.
+//
+// Ordering: a slot's `full` mbarrier counts the bytes of its copy. Each reading warp releases the
+// slot on its `empty` mbarrier, which the filler acquires before its proxy fence and the next copy.
+// Progress: both sides take the pieces in one order, and the filler waits only for its own block.
+#pragma once
+
+#include <gpusync/hopper.cuh>
+#include <gpusync/pipeline/chain.cuh>
+
+namespace gpusync::pipeline
+{
+
+constexpr uint32_t batch_pieces = 4; // a piece fills one slot
+constexpr uint32_t most_ring_slots = 16;
+
+// Which slot is next, and how often the ring has gone round.
+struct ring_cursor {
+    uint32_t slot, lap;
+
+    // By no more than a lap.
+    __device__ __forceinline__ ring_cursor after(uint32_t pieces, uint32_t slots) const
+    {
+        return slot + pieces < slots ? ring_cursor{slot + pieces, lap}
+                                     : ring_cursor{slot + pieces - slots, lap + 1};
+    }
+};
+
+struct alignas(128) ring_signals {
+    mbarrier full[most_ring_slots], empty[most_ring_slots];
+    uint32_t is_closed;
+};
+
+// `Rules` says when a reader gives its slots back.
+template <class Rules>
+struct weight_ring_with {
+    static constexpr uint32_t threads = 32;
+
+    uint32_t offset; // in dynamic shared memory, of its signals and then its slots
+    uint32_t slots;
+    float ns_a_byte;
+    float slack;
+    const gpusync_watchdog *watchdog;
+    ring_cursor next; // each thread has its own
+
+    GPUSYNC_ANYWHERE static constexpr uint32_t piece_bytes(uint32_t readers)
+    {
+        return readers * batch_quads / batch_pieces * sizeof(uint4);
+    }
+
+    static size_t least_bytes(uint32_t readers)
+    {
+        return alignof(ring_signals) + sizeof(ring_signals) + batch_pieces * piece_bytes(readers);
+    }
+
+    // Takes what shared memory these blocks have to spare, and returns a block's bytes in all.
+    template <class Chain, class Kernel>
+    size_t lay_out(const Chain &chain, Kernel *kernel, uint32_t blocks, size_t taken_bytes)
+    {
+        const setup_memory &memory = chain.host.memory;
+        cudaFuncAttributes needs = {};
+        require_cuda(cudaFuncGetAttributes(&needs, kernel), "loading a kernel");
+        offset = (uint32_t)padded(taken_bytes, alignof(ring_signals));
+        ns_a_byte = (float)std::min(blocks, most_streaming_blocks(chain)) / bytes_a_ns();
+        slack = getenv("SLACK") ? atof(getenv("SLACK")) : 1;
+        for (slots = getenv("SLOTS") ? atoi(getenv("SLOTS")) : most_ring_slots;; slots--) {
+            const size_t bytes =
+                offset + sizeof(ring_signals) + slots * piece_bytes(Chain::readers);
+            if (slots == batch_pieces ||
+                (bytes + needs.sharedSizeBytes <= memory.most_shared_bytes &&
+                 blocks_at_once(memory, kernel, Chain::threads + threads, bytes) >= blocks))
+                return bytes;
+        }
+    }
+
+    // For the whole block.
+    __device__ __forceinline__ void open(uint32_t readers, const gpusync_watchdog &bounds)
+    {
+        watchdog = &bounds;
+        if (threadIdx.x == 0) {
+            for (uint32_t slot = 0; slot < slots; slot++) {
+                signals().full[slot].init(1);
+                signals().empty[slot].init(readers / 32);
+            }
+            signals().is_closed = false;
+            fence_async_proxy();
+        }
+        __syncthreads();
+    }
+
+    // For the ring's own warp. It runs on into the next frame, until the ring is closed.
+    template <class Chain>
+    __device__ __forceinline__ void fill(const typename Chain::stage *stages, uint32_t count)
+    {
+        uint64_t due_ns = 0;
+        for (bool goes_on = threadIdx.x % 32 == 0; goes_on; goes_on &= next.slot || next.lap) {
+            for (const auto *stage = stages; stage < stages + count && goes_on; stage++)
+                for (uint32_t index = blockIdx.x, turn = 0; index < stage->plan.blocks && goes_on;
+                     index += gridDim.x)
+                    goes_on = send(range_of<Chain>(*stage, index, turn++),
+                                   piece_bytes(Chain::readers), due_ns);
+        }
+        // A block must not end while a copy into it is under way.
+        for (uint32_t slot = 0; slot < (next.lap ? slots : next.slot); slot++)
+            while (!signals().full[slot].template has_ended<false>(next.lap - (slot >= next.slot)))
+                continue;
+    }
+
+    // For the other threads, after their last barrier.
+    __device__ __forceinline__ void close() const
+    {
+        if (threadIdx.x == 0)
+            store_relaxed<block_scope>(&signals().is_closed, 1U);
+    }
+
+    // Its members are those of weights_in_place.
+    template <uint32_t Threads>
+    struct streamed_weights {
+        static constexpr bool is_streamed = true;
+        static constexpr uint32_t piece_quads = piece_bytes(Threads) / sizeof(uint4);
+        static constexpr uint32_t own_quads = batch_quads / batch_pieces; // of a piece
+
+        weight_ring_with &ring;
+        uint32_t quads_left;
+
+        __device__ __forceinline__ void open(byte_range range)
+        {
+            quads_left = range.bytes / sizeof(uint4);
+        }
+
+        // The first lanes each wait for one piece of the batch, and give it back.
+        template <class Use>
+        __device__ __forceinline__ void read(Use use)
+        {
+            const uint32_t quads = min(quads_left, batch_pieces * piece_quads);
+            const uint32_t pieces = (quads + piece_quads - 1) / piece_quads;
+            const bool has_piece = threadIdx.x % 32 < pieces;
+            const ring_cursor own = ring.next.after(threadIdx.x % 32, ring.slots);
+            if (has_piece)
+                wait_until(*ring.watchdog, "weights, in the ring's lap", own.lap, [&] {
+                    return ring.signals().full[own.slot].template has_ended<false>(own.lap);
+                });
+            __syncwarp();
+            if (has_piece && !Rules::releases_after_reading)
+                ring.signals().empty[own.slot].arrive();
+#pragma unroll
+            for (uint32_t i = 0; i < batch_quads; i++) {
+                const uint4 *piece = ring.slot_at(ring.next.after(i / own_quads, ring.slots).slot,
+                                                  piece_bytes(Threads));
+                use(i, (int32_t)(i * Threads) < (int32_t)(quads - threadIdx.x)
+                           ? piece[i % own_quads * Threads + threadIdx.x]
+                           : uint4{});
+            }
+            __syncwarp();
+            if (has_piece && Rules::releases_after_reading)
+                ring.signals().empty[own.slot].arrive();
+            ring.next = ring.next.after(pieces, ring.slots);
+            quads_left -= quads;
+        }
+
+        // Passes over what `run` did not read.
+        __device__ __forceinline__ void close()
+        {
+            while (quads_left)
+                read([](uint32_t, uint4) {});
+        }
+    };
+
+    template <uint32_t Threads>
+    __device__ __forceinline__ streamed_weights<Threads> reader()
+    {
+        return {*this};
+    }
+
+private:
+    // What a kernel that only reads achieves on an H100 or H200, of the memory's rated speed.
+    static float bytes_a_ns()
+    {
+        const float achieved = getenv("PACE") ? atof(getenv("PACE")) : 0.94F;
+        const float transfers_a_ns = 2e-6F * (float)device_attribute(cudaDevAttrMemoryClockRate);
+        return achieved * transfers_a_ns *
+               (float)device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
+    }
+
+    template <class Chain>
+    static uint32_t most_streaming_blocks(const Chain &chain)
+    {
+        uint32_t most = 0;
+        for (size_t i = chain.all.size(), loop_first = i; i-- > 0;) {
+            if (chain.links[i].loop.until)
+                loop_first = chain.links[i].loop.first;
+            if (!Chain::streams_weights(chain.all[i].type))
+                continue;
+            if (i >= loop_first)
+                fail_setup(GPUSYNC_UNSUPPORTED,
+                           "it cannot stream ahead into a repeat; let %s read its weights through "
+                           "a pointer, or keep them",
+                           chain.names[i].c_str());
+            most = std::max(most, chain.all[i].plan.blocks);
+        }
+        return most;
+    }
+
+    __device__ __forceinline__ ring_signals &signals() const
+    {
+        return *reinterpret_cast<ring_signals *>(dynamic_shared_memory() + offset);
+    }
+
+    __device__ __forceinline__ uint4 *slot_at(uint32_t slot, uint32_t slot_bytes) const
+    {
+        return reinterpret_cast<uint4 *>(
+            dynamic_shared_memory() +
+            (offset + (uint32_t)sizeof(ring_signals) + slot * slot_bytes));
+    }
+
+    template <class Chain>
+    __device__ __forceinline__ static byte_range range_of(const typename Chain::stage &which,
+                                                          uint32_t index, uint32_t turn)
+    {
+        byte_range range = {};
+        Chain::visit(which, [&](const auto &stage) {
+            using Stage = std::decay_t<decltype(stage)>;
+            if constexpr (has_member::streamed_weights<Stage>)
+                range = weights_of(stage, block_of<Stage>(which.plan, index, turn));
+        });
+        return range;
+    }
+
+    // The readers' waits are bounded, and then they close the ring; so this one needs no deadline.
+    __device__ __forceinline__ bool await_empty_slot() const
+    {
+        bool is_closed = false;
+        return next.lap == 0 ||
+               (wait_until({UINT64_MAX, watchdog->gave_up, watchdog->alarm}, "an empty slot",
+                           next.lap,
+                           [&] {
+                               return signals().empty[next.slot].has_already_ended(next.lap - 1) ||
+                                      (is_closed = load_relaxed<block_scope>(&signals().is_closed));
+                           }) &&
+                !is_closed);
+    }
+
+    // False if the ring was closed first.
+    __device__ __forceinline__ bool send(byte_range range, uint32_t slot_bytes, uint64_t &due_ns)
+    {
+        for (uint32_t sent = 0; sent < range.bytes; sent += slot_bytes) {
+            if (!await_empty_slot())
+                return false;
+            const uint32_t bytes = min(range.bytes - sent, slot_bytes);
+            const uint32_t its_ns = (uint32_t)((float)bytes * ns_a_byte);
+            fence_async_proxy();
+            uint64_t now_ns = global_time_ns();
+            while (now_ns < due_ns)
+                now_ns = global_time_ns();
+            // It makes up for being a little late, but not for a stall.
+            due_ns = max(due_ns + its_ns, now_ns + its_ns - (uint32_t)(slack * its_ns));
+            signals().full[next.slot].arrive_expecting(bytes);
+            bulk_load_once(slot_at(next.slot, slot_bytes),
+                           static_cast<const char *>(range.start) + sent, bytes,
+                           &signals().full[next.slot]);
+            next = next.after(1, slots);
+        }
+        return true;
+    }
+};
+
+struct ring_rules {
+    static constexpr bool releases_after_reading = true;
+};
+
+using weight_ring = weight_ring_with<ring_rules>;
+
+} // namespace gpusync::pipeline
