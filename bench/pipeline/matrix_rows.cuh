@@ -69,14 +69,15 @@ struct matrix_rows {
     __device__ __forceinline__ void multiply(const octet (&x)[Turns], auto &weights,
                                              gpusync::stage_block block) const
     {
-        float *by_warp = static_cast<float *>(block.shared);
+        float *own_sum = static_cast<float *>(block.shared) +
+                         (threadIdx.x % 32 / 4 * threads + threadIdx.x) / 32;
 #pragma unroll 1
         for (uint32_t first = 0; first < (IsOneBatch ? 1 : quads); first += block_batch) {
             float sums[gpusync::batch_quads];
             weights.read([&](uint32_t i, uint4 quad) { sums[i] = x[i % Turns].dot(quad); });
             const float sum = eight_warp_sums(sums);
             if (threadIdx.x % 4 == 0)
-                by_warp[(first + threadIdx.x % 32 / 4 * threads + threadIdx.x) / 32] = sum;
+                own_sum[first / 32] = sum;
         }
         block.sync();
     }
@@ -85,10 +86,15 @@ struct matrix_rows {
     {
         const uint32_t parts = columns / quad_weights / 32;
         const float *by_warp = static_cast<const float *>(block.shared) + row * parts;
+        if (parts < 4)
+            return parts == 1 ? by_warp[0] : by_warp[0] + by_warp[1];
         float sum = 0;
-#pragma unroll 4
-        for (uint32_t i = 0; i < parts; i++) // each thread from its own bank
-            sum += by_warp[(i + threadIdx.x) & (parts - 1)];
+#pragma unroll 2
+        for (uint32_t i = 0; i < parts / 4; i++) { // neighbours from other banks
+            const float4 four =
+                reinterpret_cast<const float4 *>(by_warp)[(i + threadIdx.x) & (parts / 4 - 1)];
+            sum += (four.x + four.y) + (four.z + four.w);
+        }
         return sum;
     }
 };

@@ -22,13 +22,14 @@ void bench_open(struct test_bench *bench, const struct step *step, struct saved_
         TRY(DRIVER(cuEventCreate)(&bench->events[i / 2][i % 2], CU_EVENT_DEFAULT));
 }
 
+// Their first launch uploads them. Destroying one that had been uploaded and never launched made
+// all of the process's graphs slower, by a tenth for small kernels.
 CUgraphExec *bench_instantiate(struct test_bench *bench, CUgraph *graphs)
 {
     const size_t count = bench->replay.step->segment_count;
     CUgraphExec *executables = take_memory(count, sizeof(CUgraphExec));
     for (size_t i = 0; i < count && graphs[i]; i++) {
         TRY(DRIVER(cuGraphInstantiateWithFlags)(&executables[i], graphs[i], 0));
-        TRY(DRIVER(cuGraphUpload)(executables[i], bench->replay.lanes[0]));
         DRIVER(cuGraphDestroy)(graphs[i]);
     }
     if (!bench_status(bench))

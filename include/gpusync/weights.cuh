@@ -15,19 +15,35 @@ struct byte_range {
 
 constexpr uint32_t batch_quads = 8; // of 16 bytes, for each thread
 
+// A whole batch takes no test for each quad, and so a third fewer instructions.
+template <uint32_t Threads, class Load>
+__device__ __forceinline__ void load_batch(uint4 (&batch)[batch_quads], uint32_t quads_left,
+                                           Load load)
+{
+    if (quads_left >= batch_quads * Threads) {
+#pragma unroll
+        for (uint32_t i = 0; i < batch_quads; i++)
+            batch[i] = load(i);
+        return;
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < batch_quads; i++)
+        batch[i] = (int32_t)(i * Threads) < (int32_t)(quads_left - threadIdx.x) ? load(i) : uint4{};
+}
+
 template <uint32_t Threads>
 struct weights_in_place {
     static constexpr bool is_streamed = false;
 
-    const uint4 *next;  // this thread's first of the batch that has been loaded
-    int32_t quads_left; // from there
+    const uint4 *start;
+    uint32_t quads, first; // of all, and the number of the first that has been loaded
     uint4 loaded[batch_quads];
 
     // The first batch is on its way while the block waits for its input.
     __device__ __forceinline__ void open(byte_range range)
     {
-        next = static_cast<const uint4 *>(range.start) + threadIdx.x;
-        quads_left = (int32_t)(range.bytes / sizeof(uint4)) - (int32_t)threadIdx.x;
+        start = static_cast<const uint4 *>(range.start);
+        quads = range.bytes / sizeof(uint4);
         load();
     }
 
@@ -39,9 +55,8 @@ struct weights_in_place {
 #pragma unroll
         for (uint32_t i = 0; i < batch_quads; i++)
             use(i, loaded[i]);
-        next += batch_quads * Threads;
-        quads_left -= (int32_t)(batch_quads * Threads);
-        if (quads_left + (int32_t)threadIdx.x > 0)
+        first += batch_quads * Threads;
+        if (first < quads)
             load();
     }
 
@@ -50,10 +65,9 @@ struct weights_in_place {
 private:
     __device__ __forceinline__ void load()
     {
-#pragma unroll
-        for (uint32_t i = 0; i < batch_quads; i++)
-            loaded[i] = (int32_t)(i * Threads) < quads_left ? load_once(next + (size_t)i * Threads)
-                                                            : uint4{};
+        const uint4 *own = start + (first + threadIdx.x);
+        load_batch<Threads>(loaded, quads - first,
+                            [&](uint32_t i) { return load_once(own + (size_t)i * Threads); });
     }
 };
 

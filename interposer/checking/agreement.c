@@ -5,8 +5,10 @@
 #include "ptx/tensor_map.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 // Of a word's upper half. Approximate instructions and the order of float atomics change no more.
 enum { NEAR_UNITS = 2 };
@@ -26,13 +28,33 @@ static bool is_in_tensor_map(const struct written_page *page, size_t at)
     return magic < page->bytes && word_at(page->after, magic) == (uint32_t)TENSOR_MAP_MAGIC;
 }
 
+static float as_half(uint32_t word)
+{
+    const int exponent = word >> 26 & 31, fraction = word >> 16 & 1023;
+    const float size = (float)(exponent ? 1024 + fraction : 2 * fraction) * (float)(1U << exponent);
+    return word >> 31 ? -size : size;
+}
+
+// A sum of halves that nearly cancels is as far off as the largest beside it, which is many of its
+// own units. Wider types have so much more range that this allows them next to nothing.
+static float noise_of(const struct written_page *page)
+{
+    float largest = 0;
+    for (size_t at = 0; at + sizeof(uint32_t) <= page->bytes; at += sizeof(uint32_t))
+        if (word_at(page->after, at) != word_at(page->before, at))
+            largest = MAX(largest, as_half(word_at(page->after, at) & INT32_MAX));
+    return largest / 2048;
+}
+
 static void tally(struct agreement *agreement, const struct written_page *page, const uint8_t *real)
 {
+    const float noise = noise_of(page);
     for (size_t at = 0; at + sizeof(uint32_t) <= page->bytes; at += sizeof(uint32_t)) {
         const uint32_t simulated = word_at(page->after, at), actual = word_at(real, at);
         if (simulated == word_at(page->before, at) || is_in_tensor_map(page, at))
             continue;
-        const bool is_near = abs((int)(simulated >> 16) - (int)(actual >> 16)) <= NEAR_UNITS;
+        const bool is_near = abs((int)(simulated >> 16) - (int)(actual >> 16)) <= NEAR_UNITS ||
+                             fabsf(as_half(simulated) - as_half(actual)) < noise;
         agreement->words++;
         agreement->near += simulated != actual && is_near;
         agreement->far += !is_near;

@@ -47,10 +47,19 @@ TEST(a_mebibyte_of_output_passes)
 
 TEST(stage_graphs_pass_under_every_strategy)
 {
-    expect(0, RUN "pipeline -a workload=solver -a frames=10");
-    assert_all_pass("out", STRATEGIES);
+    expect(0, RUN "pipeline -a workload=solver,transformer -a frames=10");
+    assert_all_pass("out", (size_t)2 * STRATEGIES);
     for (int seed = 1; seed <= 8; seed++) {
         expect(0, PROGRAMS "SEED=%d " RUN "pipeline --workload random_graph.cu -a frames=100",
+               seed);
+        assert_all_pass("out", STRATEGIES);
+    }
+}
+
+TEST(weights_of_any_size_are_streamed_or_read_in_place)
+{
+    for (int seed = 1; seed <= 4; seed++) {
+        expect(0, PROGRAMS "SEED=%d " RUN "pipeline --workload random_weights.cu -a frames=100",
                seed);
         assert_all_pass("out", STRATEGIES);
     }
@@ -82,6 +91,7 @@ int main(void)
         IN_SANDBOX(unchanged_kernels_and_cublas_pass_where_the_host_launches),
         IN_SANDBOX(a_mebibyte_of_output_passes),
         IN_SANDBOX(stage_graphs_pass_under_every_strategy),
+        IN_SANDBOX(weights_of_any_size_are_streamed_or_read_in_place),
         IN_SANDBOX(python_feeds_it_arrays_from_either_side),
         IN_SANDBOX(it_can_be_taken_home),
     };

@@ -5,10 +5,24 @@
 #define STRESS "gpusync stress --backend sim -o out --overwrite "
 #define ORDERING_ONLY_OUTPUTS "pipeline/dataflow pipeline/tagged "
 
-TEST(the_solver_passes_under_every_strategy)
+TEST(the_solver_and_the_transformer_pass_under_every_strategy)
 {
     expect(0, STRESS "pipeline -a workload=solver -a frames=3 --schedules 10");
     assert_all_pass("out", 9);
+    expect(0, STRESS "pipeline -a workload=transformer -a frames=4 --schedules 2");
+    assert_all_pass("out", 9);
+}
+
+// With three blocks resident, each takes several turns; and the short lease closes rings midway.
+TEST(weights_of_any_size_come_through_the_ring)
+{
+#define RANDOM_WEIGHTS                                                                             \
+    STRESS "pipeline/tagged --workload \"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
+    for (int seed = 1; seed <= 8; seed++)
+        expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 3 -a lease=1 --resident %d", seed,
+               seed % 2 ? 3 : 8);
+    assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS).out,
+                    "let weigh read its weights through a pointer");
 }
 
 TEST(a_decode_layer_keeps_its_residuals_and_cache_in_buffers)
@@ -32,7 +46,8 @@ TEST(python_feeds_a_built_pipeline)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_SANDBOX(the_solver_passes_under_every_strategy),
+        IN_SANDBOX(the_solver_and_the_transformer_pass_under_every_strategy),
+        IN_SANDBOX(weights_of_any_size_come_through_the_ring),
         IN_SANDBOX(a_decode_layer_keeps_its_residuals_and_cache_in_buffers),
         IN_SANDBOX(python_feeds_a_built_pipeline)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,8 +84,9 @@ def from_the_start(step: Callable[[], Tensor]) -> Tensor:
 
 
 def time_us(multiply: Product) -> float:
-    plain: list[Callable[..., Tensor]] = [embed, *MODEL, choose]  # type: ignore[list-item]
-    compiled = [torch.compile(part, options={"coordinate_descent_tuning": True}) for part in plain]
+    plain: list[Callable[..., Tensor]] = [embed, *MODEL, choose]
+    tuning = {"coordinate_descent_tuning": multiply is by_inductor}
+    compiled = [torch.compile(part, options=tuning) for part in plain]
     decode(compiled, multiply)  # the layers share one compilation
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):

@@ -9,6 +9,7 @@
 // blocks are resident, and take the stages in the same order.
 #pragma once
 
+#include <gpusync/pipeline/chain.cuh>
 #include <gpusync/pipeline/handoff.cuh>
 #include <gpusync/stage_graph.cuh>
 #include <memory>
@@ -16,18 +17,11 @@
 namespace gpusync::pipeline
 {
 
-struct awaited_stage {
-    const uint32_t *flags;
-    uint32_t blocks;
-    uint32_t stage;
-};
-
 struct linked_stage {
-    const void *input;      // NULL for the output of the stage before
-    uint32_t *plain_output; // NULL unless a tagged output is wanted in a buffer too
-    uint32_t *flags;        // one a block; NULL if no stage awaits this one
-    const awaited_stage *awaited;
-    uint32_t awaited_count;
+    const void *input;                     // NULL for the output of the stage before
+    uint32_t *plain_output;                // NULL unless a tagged output is wanted in a buffer too
+    uint32_t *flags;                       // one a block; NULL if no stage awaits this one
+    uint16_t first_awaited, awaited_count; // in the list of stages' numbers
     uint32_t blocks;
     uint32_t plain_words; // the copier of a frame does not fill its last slice
     stage_loop loop;
@@ -40,7 +34,10 @@ struct alignas(128) lap_barrier {
 
 template <class Handoff>
 struct graph_handoff : Handoff {
-    const linked_stage *stages;
+    // Each linked_stage, and then the list. They are read on the way from one stage to the next,
+    // so a block has its own copy.
+    const uint32_t *tables;
+    uint32_t table_words, table_offset; // in dynamic shared memory
     lap_barrier *barrier;
     uint32_t stage_count;
     uint32_t stage, pass, barriers_passed;
@@ -65,10 +62,32 @@ struct graph_handoff : Handoff {
                               .plain_words = (uint32_t)((bytes + 3) / 4),
                               .loop = loop});
         }
+        std::vector<uint32_t> words;
         if (!Handoff::orders_all_memory)
-            plan_waits(memory, chain.links, linked);
-        return {inner, memory.uploaded(linked.data(), linked.size()),
-                memory.on_device<lap_barrier>(1), (uint32_t)linked.size()};
+            words = plan_waits(memory, chain.links, linked);
+        const size_t linked_bytes = linked.size() * sizeof(linked_stage);
+        words.insert(words.begin(), linked_bytes / sizeof(uint32_t), 0);
+        memcpy(words.data(), linked.data(), linked_bytes);
+        const uint32_t offset = (uint32_t)padded(inner.unpacked_bytes);
+        inner.unpacked_bytes = offset + (uint32_t)(words.size() * sizeof(uint32_t));
+        return {inner,
+                memory.uploaded(words.data(), words.size()),
+                (uint32_t)words.size(),
+                offset,
+                memory.on_device<lap_barrier>(1),
+                (uint32_t)linked.size()};
+    }
+
+    __device__ __forceinline__ void begin_term(const graph_handoff &planned,
+                                               uint32_t unpacked_offset)
+    {
+        // From the kernel's parameters, these take no registers.
+        table_offset = unpacked_offset + planned.table_offset;
+        barrier = planned.barrier;
+        stage_count = planned.stage_count;
+        uint32_t *copy = reinterpret_cast<uint32_t *>(dynamic_shared_memory() + table_offset);
+        for (uint32_t i = threadIdx.x; i < planned.table_words; i += blockDim.x)
+            copy[i] = planned.tables[i];
     }
 
     __device__ __forceinline__ frame_cursor stamp(const stage_plan &plan, frame_cursor frame) const
@@ -79,7 +98,7 @@ struct graph_handoff : Handoff {
 
     __device__ __forceinline__ const void *wait(awaited_input input)
     {
-        const linked_stage &own = stages[stage];
+        const linked_stage &own = stages()[stage];
         if (own.awaited_count && input.is_first_turn && blockIdx.x < own.blocks &&
             !await_stages(own, input.frame, input.watchdog))
             return nullptr;
@@ -93,7 +112,7 @@ struct graph_handoff : Handoff {
     __device__ __forceinline__ void end_turn(const stage_plan &plan, uint32_t block,
                                              frame_cursor frame)
     {
-        const linked_stage &own = stages[stage];
+        const linked_stage &own = stages()[stage];
         Handoff::end_turn(plan, block, stamp(plan, frame));
         if (own.plain_output) {
             const uint32_t words = plan.slice_bytes / sizeof(uint32_t);
@@ -111,7 +130,7 @@ struct graph_handoff : Handoff {
     __device__ __forceinline__ bool advance(uint32_t &next, frame_cursor frame,
                                             const gpusync_watchdog &watchdog)
     {
-        const stage_loop loop = stages[stage].loop;
+        const stage_loop loop = stages()[stage].loop;
         next = stage + 1;
         if (loop.until) {
             bool again = false;
@@ -128,26 +147,33 @@ struct graph_handoff : Handoff {
     }
 
 private:
-    static void plan_waits(setup_memory &memory, const std::vector<stage_links> &links,
-                           std::vector<linked_stage> &linked)
+    // Returns the list.
+    static std::vector<uint32_t> plan_waits(setup_memory &memory,
+                                            const std::vector<stage_links> &links,
+                                            std::vector<linked_stage> &linked)
     {
         std::vector<gpusync_planned_stage> planned;
+        std::vector<uint32_t> awaited;
         const auto is_awaited = std::make_unique<bool[]>(links.size());
         for (uint32_t i = 0; i < links.size(); i++) {
             planned.push_back({links[i].buffers, links[i].loop.until != nullptr});
             gpusync_plan_waits(planned.data(), i, is_awaited.get());
-            std::vector<awaited_stage> awaited;
+            linked[i].first_awaited = (uint16_t)awaited.size();
             for (uint32_t earlier = 0; earlier < i; earlier++) {
                 linked_stage &other = linked[earlier];
                 if (is_awaited[earlier] && !other.flags)
                     other.flags = memory.on_device<uint32_t>(other.blocks);
                 if (is_awaited[earlier])
-                    awaited.push_back({other.flags, other.blocks, earlier});
+                    awaited.push_back(earlier);
             }
-            linked[i].awaited_count = (uint32_t)awaited.size();
-            if (!awaited.empty())
-                linked[i].awaited = memory.uploaded(awaited.data(), awaited.size());
+            linked[i].awaited_count = (uint16_t)(awaited.size() - linked[i].first_awaited);
         }
+        return awaited;
+    }
+
+    __device__ __forceinline__ const linked_stage *stages() const
+    {
+        return reinterpret_cast<const linked_stage *>(dynamic_shared_memory() + table_offset);
     }
 
     // In which an earlier stage last ran.
@@ -161,12 +187,14 @@ private:
     {
         bool ready = true;
         for (uint32_t i = 0; i < own.awaited_count; i++) {
-            const awaited_stage awaited = own.awaited[i];
+            const uint32_t number =
+                reinterpret_cast<const uint32_t *>(stages() + stage_count)[own.first_awaited + i];
+            const linked_stage &awaited = stages()[number];
             for (uint32_t block = threadIdx.x; block < awaited.blocks && ready;
                  block += this->team.size())
                 ready = wait_until(watchdog, "a buffer's last user, in frame", frame.number, [&] {
                     return has_reached(load_acquire<device_scope>(&awaited.flags[block]),
-                                       pass_of(awaited.stage) + 1);
+                                       pass_of(number) + 1);
                 });
         }
         return this->team.sync_and(ready);

@@ -50,6 +50,8 @@ static __global__ void __maxnreg__(most_registers<Stage>)
         Boundary::wait();
         const char *input = launch.input_at ? *launch.input_at : launch.input;
         __syncthreads();
+        if (launch.cursors && threadIdx.x == 0) // now, so that `run` has the cursor's registers
+            launch.cursors[blockIdx.x] = launch.link.after(frame);
         return input;
     };
     if (blockIdx.x < launch.plan.blocks) {
@@ -66,8 +68,6 @@ static __global__ void __maxnreg__(most_registers<Stage>)
     } else if (wait() && threadIdx.x == 0) {
         launch.link.hand_back(frame.number + 1);
     }
-    if (launch.cursors && threadIdx.x == 0)
-        launch.cursors[blockIdx.x] = launch.link.after(frame);
     Boundary::end();
 }
 

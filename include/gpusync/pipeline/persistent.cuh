@@ -118,9 +118,11 @@ __device__ __forceinline__ void play_frames(resident_chain<Chain> chain,
 template <class Chain, class Handoff, class Ring>
 static __global__ void __launch_bounds__(Chain::threads + Ring::threads, 1)
     serve_frames(resident_chain<Chain> chain, const __grid_constant__ frame_gate gate,
-                 Handoff handoff, bookmarks<Handoff> marks, [[maybe_unused]] Ring ring)
+                 const Handoff planned, bookmarks<Handoff> marks, [[maybe_unused]] Ring ring)
 {
+    Handoff handoff = planned;
     frame_cursor frame = marks.restore(handoff, gate.term);
+    handoff.begin_term(planned, chain.unpacked_offset);
     auto *table =
         reinterpret_cast<typename Chain::stage *>(dynamic_shared_memory() + chain.table_offset);
     for (uint32_t i = threadIdx.x; i < chain.count; i += blockDim.x)

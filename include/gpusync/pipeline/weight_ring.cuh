@@ -41,7 +41,6 @@ struct weight_ring_with {
     uint32_t offset; // in dynamic shared memory, of its signals and then its slots
     uint32_t slots;
     float ns_a_byte;
-    float slack;
     const gpusync_watchdog *watchdog;
     ring_cursor next; // each thread has its own
 
@@ -64,8 +63,7 @@ struct weight_ring_with {
         require_cuda(cudaFuncGetAttributes(&needs, kernel), "loading a kernel");
         offset = (uint32_t)padded(taken_bytes, alignof(ring_signals));
         ns_a_byte = (float)std::min(blocks, most_streaming_blocks(chain)) / bytes_a_ns();
-        slack = getenv("SLACK") ? atof(getenv("SLACK")) : 1;
-        for (slots = getenv("SLOTS") ? atoi(getenv("SLOTS")) : most_ring_slots;; slots--) {
+        for (slots = most_ring_slots;; slots--) {
             const size_t bytes =
                 offset + sizeof(ring_signals) + slots * piece_bytes(Chain::readers);
             if (slots == batch_pieces ||
@@ -145,19 +143,24 @@ struct weight_ring_with {
             __syncwarp();
             if (has_piece && !Rules::releases_after_reading)
                 ring.signals().empty[own.slot].arrive();
+            const uint4 *in_piece[batch_pieces];
 #pragma unroll
-            for (uint32_t i = 0; i < batch_quads; i++) {
-                const uint4 *piece = ring.slot_at(ring.next.after(i / own_quads, ring.slots).slot,
-                                                  piece_bytes(Threads));
-                use(i, (int32_t)(i * Threads) < (int32_t)(quads - threadIdx.x)
-                           ? piece[i % own_quads * Threads + threadIdx.x]
-                           : uint4{});
-            }
+            for (uint32_t i = 0; i < batch_pieces; i++)
+                in_piece[i] =
+                    ring.slot_at(ring.next.after(i, ring.slots).slot, piece_bytes(Threads)) +
+                    threadIdx.x;
+            uint4 loaded[batch_quads];
+            load_batch<Threads>(loaded, quads, [&](uint32_t i) {
+                return in_piece[i / own_quads][i % own_quads * Threads];
+            });
             __syncwarp();
             if (has_piece && Rules::releases_after_reading)
                 ring.signals().empty[own.slot].arrive();
             ring.next = ring.next.after(pieces, ring.slots);
             quads_left -= quads;
+#pragma unroll
+            for (uint32_t i = 0; i < batch_quads; i++)
+                use(i, loaded[i]);
         }
 
         // Passes over what `run` did not read.
@@ -175,10 +178,12 @@ struct weight_ring_with {
     }
 
 private:
-    // What a kernel that only reads achieves on an H100 or H200, of the memory's rated speed.
+    static constexpr uint64_t clock_step_ns = 32;
+
+    // Just under what a kernel that only reads achieves: 94% of the rated speed, on H100 and H200.
     static float bytes_a_ns()
     {
-        const float achieved = getenv("PACE") ? atof(getenv("PACE")) : 0.94F;
+        constexpr float achieved = 0.92F;
         const float transfers_a_ns = 2e-6F * (float)device_attribute(cudaDevAttrMemoryClockRate);
         return achieved * transfers_a_ns *
                (float)device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
@@ -249,13 +254,12 @@ private:
             if (!await_empty_slot())
                 return false;
             const uint32_t bytes = min(range.bytes - sent, slot_bytes);
-            const uint32_t its_ns = (uint32_t)((float)bytes * ns_a_byte);
             fence_async_proxy();
             uint64_t now_ns = global_time_ns();
             while (now_ns < due_ns)
                 now_ns = global_time_ns();
-            // It makes up for being a little late, but not for a stall.
-            due_ns = max(due_ns + its_ns, now_ns + its_ns - (uint32_t)(slack * its_ns));
+            // It makes up for the clock's steps, but not for a stall.
+            due_ns = max(due_ns, now_ns - clock_step_ns) + (uint32_t)((float)bytes * ns_a_byte);
             signals().full[next.slot].arrive_expecting(bytes);
             bulk_load_once(slot_at(next.slot, slot_bytes),
                            static_cast<const char *>(range.start) + sent, bytes,
