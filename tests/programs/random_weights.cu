@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 constexpr uint32_t readers = 64, batch = readers * gpusync::batch_quads, most_quads = 5 * batch;
-constexpr uint32_t stage_count = 4, most_blocks = 5;
+constexpr uint32_t stage_count = 4;
+constexpr uint32_t block_counts[] = {1, 2, 3, 4, 5, 70}; // the simulator holds 64 at once
 
 GPUSYNC_ANYWHERE uint32_t weight_at(uint32_t quad)
 {
@@ -77,7 +78,7 @@ struct workload {
         const uint4 *uploaded = memory.uploaded(weights.data(), weights.size());
         data made = {.until = memory.on_device<uint32_t>(1)};
         for (uint32_t i = 0; i < stage_count; i++)
-            made.steps[i] = {uploaded, 1 + (uint32_t)random() % most_blocks,
+            made.steps[i] = {uploaded, block_counts[random() % std::size(block_counts)],
                              i ? made.steps[i - 1].blocks : 1, (uint32_t)random() % 1000};
         return made;
     }

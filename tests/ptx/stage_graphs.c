@@ -13,14 +13,13 @@ TEST(the_solver_and_the_transformer_pass_under_every_strategy)
     assert_all_pass("out", 9);
 }
 
-// With three blocks resident, each takes several turns; and the short lease closes rings midway.
+// The short lease closes rings midway.
 TEST(weights_of_any_size_come_through_the_ring)
 {
 #define RANDOM_WEIGHTS                                                                             \
     STRESS "pipeline/tagged --workload \"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
     for (int seed = 1; seed <= 8; seed++)
-        expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 3 -a lease=1 --resident %d", seed,
-               seed % 2 ? 3 : 8);
+        expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 2 -a frames=3 -a lease=1", seed);
     assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS).out,
                     "let weigh read its weights through a pointer");
 }

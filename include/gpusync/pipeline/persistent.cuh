@@ -57,32 +57,49 @@ __device__ __forceinline__ block_range blocks_read(const Stage &stage, stage_blo
 }
 
 // This block's turns in one stage. `producer` is NULL in the first. False once the kernel should
-// end.
-template <class Stage, class Handoff, class Ring>
+// end. A wait is long code, so only a stage that starts early has a copy of its own.
+template <class Chain, class Handoff, class Ring>
 __device__ __forceinline__ bool
-play_stage(const Stage &stage, const stage_plan &plan, const stage_plan *producer,
-           frame_cursor frame, const frame_gate &gate, Handoff &handoff, Ring &ring, char *unpacked)
+play_stage(const typename Chain::stage &which, const stage_plan *producer, frame_cursor frame,
+           const frame_gate &gate, Handoff &handoff, Ring &ring, char *unpacked)
 {
-    auto wait = [&](block_range blocks, bool is_first_turn) -> const void * {
-        if (producer)
-            return handoff.wait({*producer, blocks, frame, is_first_turn, unpacked, gate.watchdog});
-        return (is_first_turn ? gate.enter(frame, handoff.team) : handoff.team.sync_and(true))
-                   ? gate.link.input_of(frame)
-                   : nullptr;
-    };
+    const stage_plan &plan = which.plan;
     const bool is_last = plan.to >= TO_HOST_TAGGED;
-    if (blockIdx.x >= plan.blocks && !wait({}, true))
-        return false;
-    for (uint32_t index = blockIdx.x, turn = 0; index < plan.blocks; index += gridDim.x, turn++) {
-        stage_block block = block_of<Stage>(plan, index, turn, frame.number);
-        if (!take_turn(
-                stage, plan, gate.link, handoff.stamp(plan, frame), block,
-                [&] {
-                    return wait(producer ? blocks_read(stage, block, *producer) : block_range{},
-                                turn == 0);
-                },
-                handoff.team, ring))
+    for (uint32_t index = blockIdx.x, turn = 0; turn == 0 || index < plan.blocks;
+         index += gridDim.x, turn++) {
+        block_range blocks = {};
+        auto wait = [&]() -> const void * {
+            if (producer)
+                return handoff.wait({*producer, blocks, frame, turn == 0, unpacked, gate.watchdog});
+            return (turn == 0 ? gate.enter(frame, handoff.team) : handoff.team.sync_and(true))
+                       ? gate.link.input_of(frame)
+                       : nullptr;
+        };
+        bool is_early = false, has_run = false;
+        if (index < plan.blocks)
+            Chain::visit(which, [&]<class Stage>(const Stage &stage) {
+                is_early = starts_early<Stage, Ring>;
+                if (producer)
+                    blocks = blocks_read(stage, block_of<Stage>(plan, index, turn, frame.number),
+                                         *producer);
+            });
+        const void *input = nullptr;
+        if (!is_early && !(input = wait()))
             return false;
+        if (index >= plan.blocks)
+            break;
+        const frame_cursor stamped = handoff.stamp(plan, frame);
+        Chain::visit(which, [&]<class Stage>(const Stage &stage) {
+            const stage_block block = block_of<Stage>(plan, index, turn, frame.number);
+            if constexpr (starts_early<Stage, Ring>)
+                has_run = run_turn(stage, plan, gate.link, stamped, block, wait, ring);
+            else
+                has_run = run_turn(
+                    stage, plan, gate.link, stamped, block, [=] { return input; }, ring);
+        });
+        if (!has_run)
+            return false;
+        finish_turn(plan, gate.link, stamped, index, handoff.team);
         if (!is_last)
             handoff.end_turn(plan, index, frame);
     }
@@ -101,17 +118,12 @@ __device__ __forceinline__ void play_frames(resident_chain<Chain> chain,
 {
     if (gate.waits_for_host())
         gate.leased.begin_term(frame.number);
-    for (bool goes_on = true;; frame = gate.link.after(frame)) {
-        for (uint32_t i = 0; i < chain.count && goes_on;
-             goes_on = goes_on && handoff.advance(i, frame, gate.watchdog))
-            Chain::visit(table[i], [&](const auto &stage) {
-                goes_on =
-                    play_stage(stage, table[i].plan, i ? &table[i - 1].plan : nullptr, frame, gate,
-                               handoff, ring, dynamic_shared_memory() + chain.unpacked_offset);
-            });
-        if (!goes_on)
-            return;
-    }
+    for (;; frame = gate.link.after(frame))
+        for (uint32_t i = 0; i < chain.count;)
+            if (!play_stage<Chain>(table[i], i ? &table[i - 1].plan : nullptr, frame, gate, handoff,
+                                   ring, dynamic_shared_memory() + chain.unpacked_offset) ||
+                !handoff.advance(i, frame, gate.watchdog))
+                return;
 }
 
 // Only code that is built for Hopper uses its ring.

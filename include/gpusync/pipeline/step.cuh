@@ -133,12 +133,17 @@ __device__ __forceinline__ byte_range weights_of(const Stage &stage, stage_block
     return stage.streamed_weights(block);
 }
 
+// Whether a stage has anything to start before its input has come.
+template <class Stage, class Ring>
+constexpr bool starts_early = has_member::prepare<Stage> ||
+                              (has_member::streamed_weights<Stage> && Ring::threads == 0);
+
 // For all threads of a team. `wait` ends with their barrier, and returns the stage's input; or NULL
-// if it gave up, and then this is false. After `run` there is a barrier too.
-template <class Stage, class Wait, class Ring = no_ring>
-__device__ __forceinline__ bool
-take_turn(const Stage &stage, const stage_plan &plan, const host_link &link, frame_cursor frame,
-          stage_block block, Wait wait, block_team team = {}, Ring &&ring = {})
+// if it gave up, and then this is false.
+template <class Stage, class Wait, class Ring>
+__device__ __forceinline__ bool run_turn(const Stage &stage, const stage_plan &plan,
+                                         const host_link &link, frame_cursor frame,
+                                         stage_block block, Wait wait, Ring &&ring)
 {
     const bool takes_part = threadIdx.x < Stage::threads;
     auto wait_and_run = [&](auto &...prepared) {
@@ -161,10 +166,6 @@ take_turn(const Stage &stage, const stage_plan &plan, const host_link &link, fra
                 stage.run(stage_input{input}, output, block, prepared...);
             }
         }
-        team.sync();
-        publish(plan, link, frame, block.index, team);
-        if (plan.times && threadIdx.x == 0)
-            plan.times[block.index].end_ns = global_time_ns();
         return true;
     };
     if constexpr (!has_member::prepare<Stage>) {
@@ -179,6 +180,28 @@ take_turn(const Stage &stage, const stage_plan &plan, const host_link &link, fra
             prepared = stage.prepare(block);
         return wait_and_run(prepared);
     }
+}
+
+// After run_turn. It begins with the team's barrier.
+__device__ __forceinline__ void finish_turn(const stage_plan &plan, const host_link &link,
+                                            frame_cursor frame, uint32_t block, block_team team)
+{
+    team.sync();
+    publish(plan, link, frame, block, team);
+    if (plan.times && threadIdx.x == 0)
+        plan.times[block].end_ns = global_time_ns();
+}
+
+// Both, for a whole block.
+template <class Stage, class Wait>
+__device__ __forceinline__ bool take_turn(const Stage &stage, const stage_plan &plan,
+                                          const host_link &link, frame_cursor frame,
+                                          stage_block block, Wait wait)
+{
+    if (!run_turn(stage, plan, link, frame, block, wait, no_ring{}))
+        return false;
+    finish_turn(plan, link, frame, block.index, {});
+    return true;
 }
 
 } // namespace gpusync::pipeline
