@@ -61,7 +61,7 @@ bool watch_keep_waiting(const struct watch *watch, struct host_wait *wait)
     cudaError_t status = cudaStreamQuery(watch->stream);
     if (status != cudaErrorNotReady && !device_check(watch->trial, status, "the kernel"))
         return false;
-    wait->saw_idle = status == cudaSuccess;
+    wait->saw_idle = status == cudaSuccess && !watch->is_refilled;
     // The device's own waits go first: they can say which block is stuck.
     if ((now - wait->since_ns) / 2 > watch->watchdog.patience_ns)
         return trial_fail(watch->trial, VERDICT_HANG, "the host waited %.3g s for %s %" PRIu32,

@@ -14,6 +14,7 @@ struct watch {
     struct trial *trial;
     cudaStream_t stream;
     struct gpusync_watchdog watchdog;
+    bool is_refilled; // by another thread, which may be late: an idle stream is then no fault
 };
 
 // Puts a whole job in the stream, with nothing left to allocate or load.

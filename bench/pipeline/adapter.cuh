@@ -39,6 +39,9 @@ struct pipeline_adapter {
                       chain.bytes_read, 0, made};
             model->passes_only_outputs = chain.passes_only_outputs;
             model->enqueues = has_enqueuing_stage(chain);
+            if constexpr (requires { chain.links; })
+                for (const gpusync::stage_links &links : chain.links)
+                    model->has_loop |= links.loop.until != nullptr;
             if (model->input_bytes % sizeof(input) != 0 ||
                 model->output_bytes % sizeof(output) != 0)
                 gpusync::fail_setup(GPUSYNC_INVALID,

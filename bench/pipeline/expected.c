@@ -95,7 +95,8 @@ static bool work_out(struct trial *trial, const struct pipeline_job *job,
                                           model.output_bytes,
                                           model.bytes_read,
                                           model.passes_only_outputs,
-                                          model.enqueues};
+                                          model.enqueues,
+                                          model.has_loop};
     expected->frames = calloc(PIPELINE_CONTENTS, model.input_bytes);
     expected->outputs = calloc(most, model.output_bytes);
     uint64_t random = trial_seed(trial);

@@ -13,6 +13,7 @@ struct expected_outputs {
     size_t bytes_read;
     bool passes_only_outputs;
     bool enqueues;
+    bool has_loop;
     char *frames;  // PIPELINE_CONTENTS of them
     char *outputs; // `count` of them
     uint32_t count;

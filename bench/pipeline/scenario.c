@@ -98,7 +98,7 @@ static bool run(struct trial *trial, const struct strategy *about)
     struct feeding feeding = feeding_from_axes(trial);
     const struct expected_outputs *sized =
         trial_ok(trial) ? expected_outputs(trial, &job, 1) : NULL;
-    if (!sized)
+    if (!sized || (sized->has_loop && about->uses_graphs && !trial_can_loop_in_graph(trial)))
         return false;
     feeding_settle_count(trial, &feeding, "frames", heaviness(sized));
 

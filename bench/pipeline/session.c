@@ -4,6 +4,7 @@
 #include "pipeline/rules.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -46,6 +47,7 @@ static bool start(struct session *fed, uint32_t frames)
         return false;
     pipeline_end_capture_rule(trial);
     fed->watch.watchdog.alarm = session->pipeline.alarm;
+    fed->watch.is_refilled = session->strategy->waits_on_device && !isinf(options->lease_seconds);
     options->transport = session->pipeline.transport;
     // CUDA does not promise to run a copy beside a kernel.
     if (options->transport == GPUSYNC_COPY && session->strategy->waits_on_device)

@@ -18,6 +18,7 @@ struct pipeline_model {
     void (*release)(void *memory);
     bool passes_only_outputs;
     bool enqueues; // some stage only enqueues
+    bool has_loop;
 };
 
 struct pipeline_workload_host {

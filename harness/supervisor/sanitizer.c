@@ -148,8 +148,7 @@ static const char *why_unsupported(const struct strategy *strategy, const char *
 {
     if (strategy->needs & FEATURE_DYNAMIC_PARALLELISM && strcmp(tool, "memcheck") != 0)
         return "only memcheck supports dynamic parallelism";
-    if (strategy->loops_over_shapes &&
-        (strcmp(tool, "racecheck") == 0 || strcmp(tool, "synccheck") == 0))
+    if (strategy->loops_over_shapes && tool_mishandles_loops(tool))
         return "this tool fails on a WHILE node whose kernels differ in shape; it checks the same "
                "stages under graph";
     return NULL;

@@ -63,3 +63,8 @@ struct sanitizer_report sanitizer_log_read(const char *path)
     }
     return report;
 }
+
+bool tool_mishandles_loops(const char *tool)
+{
+    return tool && (strcmp(tool, "racecheck") == 0 || strcmp(tool, "synccheck") == 0);
+}

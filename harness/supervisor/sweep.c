@@ -8,6 +8,7 @@
 #include "results/findings.h"
 #include "results/results_file.h"
 #include "supervisor/progress.h"
+#include "supervisor/sanitizer_log.h"
 
 // A bounded wait gives up well before the supervisor does, since it can say what it waited for.
 static const double patience_share = 0.2;
@@ -135,6 +136,8 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         sweep->backend->device_index, "patience_seconds",
         settings->timeout_seconds * patience_share, "timed", sweep->timed, "schedules",
         (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
+    json_object_set_new(request, "mishandles_loops",
+                        json_boolean(tool_mishandles_loops(record->tool)));
 
     bool apart = sweep->timed && strategy->about.uses_graphs && record->planned.values;
     struct worker *worker =

@@ -67,6 +67,14 @@ bool trial_nest_instance(struct trial *trial)
     return true;
 }
 
+bool trial_can_loop_in_graph(struct trial *trial)
+{
+    return !trial->tool_mishandles_loops ||
+           trial_fail(trial, VERDICT_SKIPPED,
+                      "this tool fails on a WHILE node whose kernels differ in shape; it checks "
+                      "the same stages under relaunch");
+}
+
 bool trial_is_stressed(const struct trial *trial)
 {
     return trial->stressed;

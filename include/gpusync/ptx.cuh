@@ -75,11 +75,13 @@ __device__ __forceinline__ void named_barrier_sync(uint32_t id, uint32_t threads
     asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
 }
 
-// The same, and whether all of them hold it true.
+// The same, and whether all of them hold it true. It is for whole warps: a divided one would arrive
+// by other code than the rest, which synccheck takes for a fault.
 __device__ __forceinline__ bool named_barrier_and(uint32_t id, uint32_t threads, bool holds)
 {
     uint32_t all;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; barrier.red.and.pred p, %1, %2, p; "
+    __syncwarp();
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; bar.red.and.pred p, %1, %2, p; "
                  "selp.u32 %0, 1, 0, p; }"
                  : "=r"(all)
                  : "r"(id), "r"(threads), "r"((uint32_t)holds)

@@ -8,6 +8,7 @@ static const pipeline_strategy table = pipeline_table<gpusync::pipeline::graph_p
      .summary = "The graph, with programmatic dependent launch and prepare before the wait",
      .progress = PROGRESS_GUARANTEED,
      .needs = FEATURE_DEPENDENT_LAUNCH,
-     .uses_graphs = true},
+     .uses_graphs = true,
+     .sanitized_alone = true},
     "graph_pdl");
 REGISTER_STRATEGY(pipeline_scenario, table)

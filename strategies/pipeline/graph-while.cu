@@ -9,6 +9,7 @@ static const pipeline_strategy table = pipeline_table<gpusync::pipeline::graph_w
      .progress = PROGRESS_GUARANTEED,
      .needs = FEATURE_CONDITIONAL_NODES,
      .uses_graphs = true,
-     .loops_over_shapes = true},
+     .loops_over_shapes = true,
+     .sanitized_alone = true},
     "graph_while");
 REGISTER_STRATEGY(pipeline_scenario, table)

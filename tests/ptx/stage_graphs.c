@@ -17,7 +17,8 @@ TEST(the_solver_and_the_transformer_pass_under_every_strategy)
 TEST(weights_of_any_size_come_through_the_ring)
 {
 #define RANDOM_WEIGHTS                                                                             \
-    STRESS "pipeline/tagged --workload \"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
+    STRESS "pipeline/split-barrier --workload "                                                    \
+           "\"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
     for (int seed = 1; seed <= 8; seed++)
         expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 2 -a frames=3 -a lease=1", seed);
     assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS).out,

@@ -78,7 +78,7 @@ play_stage(const typename Chain::stage &which, const stage_plan *producer, frame
         bool is_early = false, has_run = false;
         if (index < plan.blocks)
             Chain::visit(which, [&]<class Stage>(const Stage &stage) {
-                is_early = starts_early<Stage, Ring>;
+                is_early = starts_early<Stage>;
                 if (producer)
                     blocks = blocks_read(stage, block_of<Stage>(plan, index, turn, frame.number),
                                          *producer);
@@ -91,7 +91,7 @@ play_stage(const typename Chain::stage &which, const stage_plan *producer, frame
         const frame_cursor stamped = handoff.stamp(plan, frame);
         Chain::visit(which, [&]<class Stage>(const Stage &stage) {
             const stage_block block = block_of<Stage>(plan, index, turn, frame.number);
-            if constexpr (starts_early<Stage, Ring>)
+            if constexpr (starts_early<Stage>)
                 has_run = run_turn(stage, plan, gate.link, stamped, block, wait, ring);
             else
                 has_run = run_turn(

@@ -134,9 +134,8 @@ __device__ __forceinline__ byte_range weights_of(const Stage &stage, stage_block
 }
 
 // Whether a stage has anything to start before its input has come.
-template <class Stage, class Ring>
-constexpr bool starts_early = has_member::prepare<Stage> ||
-                              (has_member::streamed_weights<Stage> && Ring::threads == 0);
+template <class Stage>
+constexpr bool starts_early = has_member::prepare<Stage> || has_member::streamed_weights<Stage>;
 
 // For all threads of a team. `wait` ends with their barrier, and returns the stage's input; or NULL
 // if it gave up, and then this is false.

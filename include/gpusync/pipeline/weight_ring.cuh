@@ -2,7 +2,7 @@
 // stays busy while the block waits. One more warp issues the bulk copies, at an even pace: a burst
 // whenever slots come free would hold up the activations behind it. It needs sm_90.
 //
-// Ordering: a slot's `full` mbarrier counts the bytes of its copy. Each reading warp releases the
+// Ordering: a slot's `full` mbarrier counts the bytes of its copy. Each reader releases the
 // slot on its `empty` mbarrier, which the filler acquires before its proxy fence and the next copy.
 // Progress: both sides take the pieces in one order, and the filler waits only for its own block.
 #pragma once
@@ -29,8 +29,7 @@ struct ring_cursor {
 };
 
 struct alignas(128) ring_signals {
-    mbarrier full[most_ring_slots], empty[most_ring_slots];
-    uint32_t is_closed;
+    mbarrier full[most_ring_slots], empty[most_ring_slots], closed;
 };
 
 // `Rules` says when a reader gives its slots back.
@@ -80,9 +79,9 @@ struct weight_ring_with {
         if (threadIdx.x == 0) {
             for (uint32_t slot = 0; slot < slots; slot++) {
                 signals().full[slot].init(1);
-                signals().empty[slot].init(readers / 32);
+                signals().empty[slot].init(readers);
             }
-            signals().is_closed = false;
+            signals().closed.init(1);
             fence_async_proxy();
         }
         __syncthreads();
@@ -110,7 +109,7 @@ struct weight_ring_with {
     __device__ __forceinline__ void close() const
     {
         if (threadIdx.x == 0)
-            store_relaxed<block_scope>(&signals().is_closed, 1U);
+            signals().closed.arrive();
     }
 
     // Its members are those of weights_in_place.
@@ -128,39 +127,49 @@ struct weight_ring_with {
             quads_left = range.bytes / sizeof(uint4);
         }
 
-        // The first lanes each wait for one piece of the batch, and give it back.
         template <class Use>
         __device__ __forceinline__ void read(Use use)
         {
             const uint32_t quads = min(quads_left, batch_pieces * piece_quads);
             const uint32_t pieces = (quads + piece_quads - 1) / piece_quads;
-            const bool has_piece = threadIdx.x % 32 < pieces;
-            const ring_cursor own = ring.next.after(threadIdx.x % 32, ring.slots);
-            if (has_piece)
-                wait_until(*ring.watchdog, "weights, in the ring's lap", own.lap, [&] {
-                    return ring.signals().full[own.slot].template has_ended<false>(own.lap);
-                });
-            __syncwarp();
-            if (has_piece && !Rules::releases_after_reading)
-                ring.signals().empty[own.slot].arrive();
-            const uint4 *in_piece[batch_pieces];
+            ring_cursor at[batch_pieces];
+            const uint4 *own[batch_pieces];
 #pragma unroll
-            for (uint32_t i = 0; i < batch_pieces; i++)
-                in_piece[i] =
-                    ring.slot_at(ring.next.after(i, ring.slots).slot, piece_bytes(Threads)) +
-                    threadIdx.x;
+            for (uint32_t i = 0; i < batch_pieces; i++) {
+                at[i] = ring.next.after(i, ring.slots);
+                own[i] = ring.slot_at(at[i].slot, piece_bytes(Threads)) + threadIdx.x;
+            }
+            wait_until(*ring.watchdog, "weights, in the ring's lap", ring.next.lap, [&] {
+                bool have_come = true;
+#pragma unroll
+                for (uint32_t i = 0; i < batch_pieces; i++)
+                    if (i < pieces)
+                        have_come &=
+                            ring.signals().full[at[i].slot].template has_ended<false>(at[i].lap);
+                return have_come;
+            });
+            if (!Rules::releases_after_reading)
+                release(at, pieces);
             uint4 loaded[batch_quads];
             load_batch<Threads>(loaded, quads, [&](uint32_t i) {
-                return in_piece[i / own_quads][i % own_quads * Threads];
+                return own[i / own_quads][i % own_quads * Threads];
             });
-            __syncwarp();
-            if (has_piece && Rules::releases_after_reading)
-                ring.signals().empty[own.slot].arrive();
+            if (Rules::releases_after_reading)
+                release(at, pieces);
             ring.next = ring.next.after(pieces, ring.slots);
             quads_left -= quads;
 #pragma unroll
             for (uint32_t i = 0; i < batch_quads; i++)
                 use(i, loaded[i]);
+        }
+
+        __device__ __forceinline__ void release(const ring_cursor (&at)[batch_pieces],
+                                                uint32_t pieces) const
+        {
+#pragma unroll
+            for (uint32_t i = 0; i < batch_pieces; i++)
+                if (i < pieces)
+                    ring.signals().empty[at[i].slot].arrive();
         }
 
         // Passes over what `run` did not read.
@@ -242,7 +251,7 @@ private:
                            next.lap,
                            [&] {
                                return signals().empty[next.slot].has_already_ended(next.lap - 1) ||
-                                      (is_closed = load_relaxed<block_scope>(&signals().is_closed));
+                                      (is_closed = signals().closed.has_already_ended(0));
                            }) &&
                 !is_closed);
     }
