@@ -147,6 +147,13 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
   | along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)"))),
 "The cuBLAS rows come from:", "",
 ($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- `\(.environment.command)`"), "",
+([$torch | scan("[0-9.]+") | tonumber | figure]
+ | "The transformer's model under torch.compile, in a CUDA graph, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`."), "",
+"### The solver", "", "us for each solution. The yardstick is a graph of one lap, with the host testing for convergence.", "",
+($runs["pipeline-solver", "pipeline-solver-host"] | command),
+(($runs["pipeline-solver-host"].cases[0] | .strategy = "The host tests" | .is_yardstick = true) as $host
+ | $runs["pipeline-solver"] | .cases += [$host] | passes("pipeline") | fastest_first
+ | map([name, (us | figure), "\(($host | us) / us | figure) x"]) | table(["Strategy", "us/frame", "Over the yardstick"])),
 "### The beamformer", "", "p50 latency of the example, as unchanged kernels and as device functions:", "",
 ($runs["pipeline-as-written", "pipeline-staged"] | command),
 ({cases: [("as-written", "staged") as $form | $runs["pipeline-" + $form].cases[] | .axes.form = $form]} | along("pipeline"; "form"; .; p50 | figure)),
@@ -211,9 +218,30 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 ($afterwards | capture("left: (?<workers>\\d+)(?s:.*), (?<used>\\d+ MiB)")
  | "Once both runs had ended, \(.workers) workers were left, and \(.used) of the GPU's memory was in use."), "",
 
+"## Checking a running program", "",
+"From `scripts/measure-commands \($folder)/commands`. Up to eight programs shared the GPU, so the seconds are generous.", "",
+(def rows($part): [$commands | scan("\($part).txt:(.*)")[0] | split(" ")][1:];
+ def verdict: {"0": "pass", "1": "**caught**", "3": "no answer"}[.];
+ "[PyTorch scripts](../tests/programs/python/sound.py) under `gpusync check --`, at a realistic size and at one where every block is simulated:", "",
+ (rows("sound") | map(["`\(.[0])`", .[3], (.[1] | verdict), .[2], (.[4] | verdict)]) | table(["Script", "Kernels", "Verdict", "Seconds", "When small"])),
+ "[Faults planted](../tests/programs/python/faults.py) in Triton, CuPy and extension kernels:", "",
+ (rows("planted") | map(["`\(.[0])`", .[1], (.[2] | verdict), .[3], (.[4] | verdict)]) | table(["Fault", "At", "`check`", "Names that line", "Mended"])),
+ "[A PyTorch script with two streams](../tests/programs/python/streams.py) under `gpusync stress --`:", "",
+ (rows("streams") | map(["`\(.[0])`", (.[1] | verdict), .[2]]) | table(["Call left out", "Verdict", "Seconds"])),
+ (rows("faulty") | def count(condition): map(select(condition)) | length;
+  "Of \(length) faulty programs, built by nvcc with `-lineinfo`, \(count(.[1] != "0")) failed a plain run. compute-sanitizer objected to \(count(.[2] != "-")), and `check --` to \(count(.[3] == "1")).",
+  "Four runs of `stress --` broke \(count(.[1] == "0" and .[4] == "1")) that a plain run had passed. Of the mended programs, \(count(.[5] == "1" or .[6] == "1")) failed either command, and `check --` had no answer for \(count(.[5] == "3")).",
+  "`check --` also fails a program that fails or hangs on the GPU. One that hangs was not run under the sanitizer. `stress --` has no answer where its own plain run fails.", "",
+  (map(["`\(.[0])`", ({"0": "pass", "124": "**hangs**"}[.[1]] // "**fails**"), (.[2] | if . == "-" then "" else gsub(","; ", ") end), (.[3], .[4] | verdict)])
+   | table(["Program", "Plain run", "compute-sanitizer", "`check --`", "`stress --`"])))),
+
 "## Which check catches what", "",
 (if all($runs.stress.cases[], $runs.sanitize.cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),
 "Every sound strategy passed `\($runs.stress.environment.command)`, with \([$runs.stress.cases[].checked] | add / 1e6 | floor) million data in all, and `\($runs.sanitize.environment.command)` under every tool that supports it.", "",
+($runs["stress-models", "sanitize-models"]
+ | "`\(.environment.command)`: \([.cases[] | select(.verdict == "pass")] | length) cases passed"
+   + ([.cases[] | select(.verdict != "pass" and .verdict != "skipped") | "`\(.strategy)` on `\(.axes.workload)` under \(.tool)"]
+      | if length > 0 then ". These [failed](finding-bugs.md#compute-sanitizer): \(join("; "))." else "." end), ""),
 "Each control under a plain run, stress on the GPU, all four sanitizer tools, and the simulator. A sanitizer column that says",
 "\"the run itself\" means that no tool objected, and the scenario's own check did.", "",
 ($runs["controls-run", "controls-stress", "controls-sanitize", "controls"] | "- `\(.environment.command)`: \(.environment.gpu), \(.environment.date[:10])"), "",

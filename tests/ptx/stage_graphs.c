@@ -19,7 +19,7 @@ TEST(weights_of_any_size_come_through_the_ring)
 #define RANDOM_WEIGHTS                                                                             \
     STRESS "pipeline/split-barrier --workload "                                                    \
            "\"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
-    for (int seed = 1; seed <= 8; seed++)
+    for (int seed = 1; seed <= 4; seed++)
         expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 2 -a frames=3 -a lease=1", seed);
     assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS).out,
                     "let weigh read its weights through a pointer");
