@@ -73,13 +73,15 @@ struct attention {
                                         gpusync::stage_block block, const octet &turn) const
     {
         const uint32_t part = threadIdx.x % head_octets, position = position_of(block);
-        const octet *group =
-            groups + block.index / group_heads * (group_width / quad_weights) + part;
+        constexpr uint32_t key_at = group_heads * head_octets, value_at = key_at + head_octets;
+        const uint32_t group_at = block.index / group_heads * (group_width / quad_weights);
+        const uint32_t query_at = block.index % group_heads * head_octets;
+        const octet *group = groups + group_at + part;
         cached_position *cached = own_cache(block);
         // Only the lanes that take this step's position have use for these two.
-        const uint4 key = narrowed(rotated(group[group_heads * head_octets], turn));
-        const uint4 value = narrowed(group[(group_heads + 1) * head_octets]);
-        const octet query = rotated(group[block.index % group_heads * head_octets], turn);
+        const uint4 key = narrowed(rotated(group[key_at], turn));
+        const uint4 value = narrowed(group[value_at]);
+        const octet query = rotated(group[query_at], turn);
         if (threadIdx.x / head_octets == position % at_once && block.index % group_heads == 0) {
             cached[position].key[part] = key;
             cached[position].value[part] = value;
@@ -109,7 +111,8 @@ private:
 
     __device__ __forceinline__ cached_position *own_cache(gpusync::stage_block block) const
     {
-        return cache + block.index / group_heads * (prompt + steps);
+        const uint32_t first = block.index / group_heads * (prompt + steps);
+        return cache + first;
     }
 
     __device__ __forceinline__ static uint32_t place_of(uint32_t pass)

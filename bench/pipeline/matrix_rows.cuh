@@ -55,7 +55,8 @@ struct matrix_rows {
     __device__ __forceinline__ gpusync::byte_range
     streamed_weights(gpusync::stage_block block) const
     {
-        return {first_blocks + block.index * block_stride, quads * (uint32_t)sizeof(uint4)};
+        const uint32_t first = block.index * block_stride;
+        return {first_blocks + first, quads * (uint32_t)sizeof(uint4)};
     }
 
     // A thread always meets the same columns: one octet of them, or several in turn.
@@ -85,7 +86,8 @@ struct matrix_rows {
     __device__ __forceinline__ float row_sum(uint32_t row, gpusync::stage_block block) const
     {
         const uint32_t parts = columns / quad_weights / 32;
-        const float *by_warp = static_cast<const float *>(block.shared) + row * parts;
+        const uint32_t first = row * parts;
+        const float *by_warp = static_cast<const float *>(block.shared) + first;
         if (parts < 4)
             return parts == 1 ? by_warp[0] : by_warp[0] + by_warp[1];
         float sum = 0;

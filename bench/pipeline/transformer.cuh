@@ -113,7 +113,8 @@ struct add_product : rows {
     __device__ __forceinline__ void run(const octet *input, float *slice, stage_block block,
                                         auto &weights) const
     {
-        const float *own = residual + block.index * row_count;
+        const uint32_t first_row = block.index * row_count;
+        const float *own = residual + first_row;
         const float first = threadIdx.x < row_count ? own[threadIdx.x] : 0; // while it multiplies
         const octet x[] = {input[own_octet(0)], input[own_octet(1)]};
         multiply(x, weights, block);

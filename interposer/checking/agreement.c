@@ -30,7 +30,7 @@ static bool is_in_tensor_map(const struct written_page *page, size_t at)
 
 static float as_half(uint32_t word)
 {
-    const int exponent = word >> 26 & 31, fraction = word >> 16 & 1023;
+    const uint32_t exponent = word >> 26 & 31, fraction = word >> 16 & 1023;
     const float size = (float)(exponent ? 1024 + fraction : 2 * fraction) * (float)(1U << exponent);
     return word >> 31 ? -size : size;
 }

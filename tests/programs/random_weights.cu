@@ -71,7 +71,8 @@ struct workload {
 
     static data setup(gpusync::setup_memory &memory)
     {
-        std::mt19937 random(strtoul(getenv("SEED"), nullptr, 10));
+        const char *seed = getenv("SEED");
+        std::mt19937 random(seed ? strtoul(seed, nullptr, 10) : 1);
         std::vector<uint4> weights;
         for (uint32_t quad = 0; quad < most_quads + 97; quad++)
             weights.push_back({weight_at(quad), 0, 0, quad});

@@ -47,7 +47,7 @@ struct workload {
         solve made = {solved::setup(memory)};
         made.v.has_converged = memory.on_host<uint32_t>(1);
         float *curvatures = memory.on_device<float>(solved::blocks);
-        const cudaStream_t stream = cudaStreamPerThread;
+        cudaStream_t stream = cudaStreamPerThread;
         cudaGraph_t graph = nullptr;
         cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
         launch<solver::turn>(made.v, made.v.squares, made.v.last_squares, stream);

@@ -8,14 +8,14 @@ __global__ void add_one(float *out, const float *in, bool waits)
     cudaTriggerProgrammaticLaunchCompletion();
     if (waits)
         cudaGridDependencySynchronize();
-    const int cell = blockIdx.x * threads + threadIdx.x;
+    const unsigned cell = blockIdx.x * threads + threadIdx.x;
     out[cell] = in[cell] + 1; // FAULT extension-without-wait
 }
 
 __global__ void reverse_tiles(float *out, const float *in, bool waits)
 {
     __shared__ float tile[threads];
-    const int cell = blockIdx.x * threads + threadIdx.x;
+    const unsigned cell = blockIdx.x * threads + threadIdx.x;
     __pipeline_memcpy_async(&tile[threadIdx.x], &in[cell], sizeof(float));
     __pipeline_commit();
     if (waits)
@@ -27,7 +27,7 @@ __global__ void reverse_tiles(float *out, const float *in, bool waits)
 __global__ void scan_warps(float *out, const float *in, bool syncs)
 {
     __shared__ float sums[threads];
-    const int cell = blockIdx.x * threads + threadIdx.x;
+    const unsigned cell = blockIdx.x * threads + threadIdx.x;
     float sum = in[cell];
     for (int distance = 1; distance < 32; distance *= 2) {
         sums[threadIdx.x] = sum; // FAULT no-syncwarp

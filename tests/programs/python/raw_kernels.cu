@@ -4,7 +4,7 @@ constexpr int threads = 256;
 extern "C" __global__ void transpose(float *out, const float *in, int side, bool is_mended)
 {
     __shared__ float tile[16][17];
-    const int x = threadIdx.x % 16, y = threadIdx.x / 16;
+    const unsigned x = threadIdx.x % 16, y = threadIdx.x / 16;
     tile[y][x] = in[(blockIdx.y * 16 + y) * side + blockIdx.x * 16 + x];
     if (is_mended)
         __syncthreads();
