@@ -2,6 +2,8 @@
 // frame is the right-hand side, and its output the solution. Each thread has one cell.
 #pragma once
 
+#include "pipeline/warp_sums.cuh"
+
 #include <gpusync/atomics.cuh>
 #include <gpusync/stage_graph.cuh>
 #include <math.h>
@@ -40,13 +42,6 @@ struct stage : vectors {
     __device__ static uint32_t cell_of(stage_block block)
     {
         return block.index * threads + threadIdx.x;
-    }
-
-    __device__ static float warp_sum(float value)
-    {
-        for (int distance = 16; distance > 0; distance /= 2)
-            value += __shfl_xor_sync(~0U, value, distance);
-        return value;
     }
 
     // Every warp works it out, which spares a barrier.

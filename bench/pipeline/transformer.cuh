@@ -70,8 +70,7 @@ struct normed_rows : rows {
             sum += x[0].values[i] * x[0].values[i];
             x[0].values[i] *= gain.values[i];
         }
-        for (int distance = 16; distance > 0; distance /= 2)
-            sum += __shfl_xor_sync(~0U, sum, distance);
+        sum = warp_sum(sum);
         if (threadIdx.x % 32 == 0)
             squares[threadIdx.x / 32] = sum;
         multiply(x, weights, block);

@@ -20,6 +20,13 @@ inline std::vector<float> seeded_weights(size_t count)
     return weights;
 }
 
+__device__ __forceinline__ float warp_sum(float value)
+{
+    for (int distance = 16; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(~0U, value, distance);
+    return value;
+}
+
 // Sums each of 8 values over the warp, in 9 shuffles where one by one would take 40. Lane 4i gets
 // sum i.
 __device__ __forceinline__ float eight_warp_sums(float (&values)[8])

@@ -284,13 +284,13 @@ chain(connection &, const stage_graph<Types...> &, bool) -> chain<true, Types...
                "it cannot run a stage that only enqueues; make that a device function");
 }
 
-// Older code runs on a newer GPU too.
+// What the kernel's code was built for, such as 90. Older code runs on a newer GPU too.
 template <class Kernel>
-bool is_built_for_hopper(Kernel *kernel)
+int architecture_of(Kernel *kernel)
 {
     cudaFuncAttributes built = {};
     require_cuda(cudaFuncGetAttributes(&built, kernel), "loading a kernel");
-    return built.ptxVersion >= 90;
+    return built.ptxVersion;
 }
 
 // Loads the kernel, and says how many of its blocks fit at once. It fails, with the numbers, if

@@ -37,15 +37,12 @@ struct dependent_graph_with : graph_with<Boundary> {
     static service open(Chain &chain)
     {
         // Older code runs on a newer GPU, but was compiled without its wait.
-        cudaFuncAttributes built = {};
-        require_cuda(
-            cudaFuncGetAttributes(&built, stage_kernel<copy_stage<Chain::threads>, Boundary>),
-            "loading a kernel");
-        if (built.ptxVersion < 90)
+        const int built = architecture_of(stage_kernel<copy_stage<Chain::threads>, Boundary>);
+        if (built < 90)
             fail_setup(
                 GPUSYNC_UNSUPPORTED,
                 "its code was built for sm_%d, and programmatic dependent launch needs sm_90",
-                built.ptxVersion);
+                built);
         return graph_with<Boundary>::open(chain);
     }
 };

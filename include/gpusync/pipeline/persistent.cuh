@@ -214,7 +214,7 @@ struct persistent {
             uint32_t threads = Chain::threads;
             size_t ring_bytes = 0;
             if constexpr (Ring::threads > 0) {
-                if (is_built_for_hopper(kernel)) {
+                if (architecture_of(kernel) >= 90) {
                     threads += Ring::threads;
                     ring_bytes = Ring::least_bytes(Chain::readers);
                 }
