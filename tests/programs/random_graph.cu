@@ -87,7 +87,7 @@ struct workload {
                 step.loop_length = std::min(1 + (uint32_t)random() % 3, stage_count - i);
                 loop_end = i + step.loop_length;
             }
-            step.writes_until = step.loop_length;
+            step.writes_until = step.loop_length || (i < loop_end && random() % 3 == 0);
             is_written[step.output] = is_written[step.written] = true;
             before = step.output;
         }

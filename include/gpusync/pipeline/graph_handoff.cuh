@@ -25,6 +25,7 @@ struct linked_stage {
     uint32_t blocks;
     uint32_t plain_words; // the copier of a frame does not fill its last slice
     stage_loop loop;
+    bool ends_lap_itself; // its own barrier is the lap's, since an earlier stage sets `until`
 };
 
 struct alignas(128) lap_barrier {
@@ -55,12 +56,15 @@ struct graph_handoff : Handoff {
             const stage_plan &plan = chain.all[i].plan;
             const size_t bytes =
                 plan.is_copier ? chain.host.input_bytes : chain.all[i].output_bytes;
+            const gpusync_planned_stage planned = {buffers};
             void *plain = plan.to == TO_DEVICE_TAGGED ? buffers.output : nullptr;
             linked.push_back({.input = buffers.input,
                               .plain_output = static_cast<uint32_t *>(plain),
                               .blocks = plan.blocks,
                               .plain_words = (uint32_t)((bytes + 3) / 4),
-                              .loop = loop});
+                              .loop = loop,
+                              .ends_lap_itself = Handoff::orders_all_memory && loop.until &&
+                                                 !gpusync_plan_writes(&planned, loop.until)});
         }
         std::vector<uint32_t> words;
         if (!Handoff::orders_all_memory)
@@ -126,20 +130,29 @@ struct graph_handoff : Handoff {
             store_release<device_scope>(&own.flags[block], pass + 1);
     }
 
+    // Each block reads `until` before it arrives, so the next lap cannot have written it yet.
+    __device__ __forceinline__ void end_stage()
+    {
+        const linked_stage &own = stages()[stage];
+        const bool ends_lap = Handoff::orders_all_memory && own.ends_lap_itself;
+        const bool is_over = ends_lap && threadIdx.x == 0 && *own.loop.until;
+        Handoff::end_stage();
+        if (ends_lap)
+            count_lap(own.loop, is_over);
+    }
+
     // Sets the stage that comes after this one. False if a wait gave up.
     __device__ __forceinline__ bool advance(uint32_t &next, frame_cursor frame,
                                             const gpusync_watchdog &watchdog)
     {
-        const stage_loop loop = stages()[stage].loop;
+        const linked_stage &own = stages()[stage];
         next = stage + 1;
-        if (loop.until) {
-            bool again = false;
-            if (!end_lap(loop, frame, watchdog, again))
+        if (own.loop.until) {
+            if (!own.ends_lap_itself && !end_lap(own.loop, frame, watchdog))
                 return false;
-            laps = again ? laps + 1 : 0;
-            pass += again;
-            loop_first = loop.first;
-            next = again ? loop.first : next;
+            pass += laps != 0;
+            loop_first = own.loop.first;
+            next = laps ? loop_first : next;
         }
         pass += next == stage_count;
         stage = next == stage_count ? 0 : next;
@@ -200,10 +213,16 @@ private:
         return this->team.sync_and(ready);
     }
 
+    // For all threads, of which any one may know that the loop is over. `laps` is then 0.
+    __device__ __forceinline__ void count_lap(const stage_loop &loop, bool is_over)
+    {
+        laps = this->team.sync_and(!is_over) && laps + 1 < loop.most_laps ? laps + 1 : 0;
+    }
+
     // One block decides for all, since the next lap may write the word before a slow one has read
     // it.
-    __device__ __forceinline__ bool end_lap(stage_loop loop, frame_cursor frame,
-                                            const gpusync_watchdog &watchdog, bool &again)
+    __device__ __forceinline__ bool end_lap(const stage_loop &loop, frame_cursor frame,
+                                            const gpusync_watchdog &watchdog)
     {
         const uint32_t count = barriers_passed++;
         uint64_t decision = 0;
@@ -220,11 +239,11 @@ private:
                                        count);
             });
             if (decides && met) {
-                decision = tagged_word(count, !*loop.until && laps + 1 < loop.most_laps);
+                decision = tagged_word(count, *loop.until);
                 store_release<device_scope>(&barrier->decision, decision);
             }
         }
-        again = !this->team.sync_and(tagged_data(decision) == 0);
+        count_lap(loop, tagged_data(decision) != 0);
         return this->team.sync_and(met);
     }
 };
