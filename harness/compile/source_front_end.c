@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "compile/macros.h"
 #include "compile/missing_features.h"
-#include "compile/rewrite.h"
+#include "rewriter/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "compile/rewrite.h"
+#include "rewriter/rewrite.h"
 
 #include "base/base.h"
-#include "compile/call_sites.h"
-#include "compile/syntax.h"
+#include "rewriter/call_sites.h"
+#include "rewriter/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

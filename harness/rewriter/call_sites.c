@@ -1,7 +1,7 @@
-#include "compile/call_sites.h"
+#include "rewriter/call_sites.h"
 
 #include "base/base.h"
-#include "compile/syntax.h"
+#include "rewriter/syntax.h"
 
 #include <ctype.h>
 

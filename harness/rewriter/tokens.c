@@ -1,4 +1,4 @@
-#include "compile/tokens.h"
+#include "rewriter/tokens.h"
 
 #include "base/base.h"
 

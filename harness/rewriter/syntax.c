@@ -1,4 +1,4 @@
-#include "compile/syntax.h"
+#include "rewriter/syntax.h"
 
 #include "base/base.h"
 

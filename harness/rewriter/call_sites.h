@@ -2,7 +2,7 @@
 // argument is an object of known size.
 #pragma once
 
-#include "compile/qualifiers.h"
+#include "rewriter/qualifiers.h"
 
 // Does nothing unless the token names such a function in a call.
 void rewrite_call(struct token *name);

@@ -1,7 +1,7 @@
-#include "compile/qualifiers.h"
+#include "rewriter/qualifiers.h"
 
 #include "base/base.h"
-#include "compile/syntax.h"
+#include "rewriter/syntax.h"
 
 #include <ctype.h>
 #include <stdlib.h>

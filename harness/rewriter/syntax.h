@@ -1,7 +1,7 @@
 // As much of C++'s grammar as the rewriter needs.
 #pragma once
 
-#include "compile/tokens.h"
+#include "rewriter/tokens.h"
 
 // `list` has spaces between its words.
 bool token_among(const struct token *token, const char *list);

@@ -2,7 +2,7 @@
 // variables and kernels is left in the program for the simulator to read.
 #pragma once
 
-#include "compile/tokens.h"
+#include "rewriter/tokens.h"
 
 struct device_variables {
     const struct token **names;
