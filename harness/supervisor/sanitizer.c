@@ -64,6 +64,15 @@ static void give_no_answer(struct record *record, const char *trouble, const cha
         record_overrule(record, VERDICT_INCONCLUSIVE, message);
 }
 
+// In CUDA 13.0 the tools fault in a sound WHILE node when another process has the GPU too. An
+// illegal access of the case's own is one that memcheck names.
+static bool faulted_in_graph(const struct record *record, struct sanitizer_report report)
+{
+    const char *said = report.text ? report.text : member_text_or(record->reply, "message", "");
+    return record->planned.strategy->about.uses_graphs &&
+           text_matches(said, "^(Program hit |[^\n]*\\()cudaErrorIllegalAddress");
+}
+
 static void run_alone(struct sweep *sweep, struct record *record)
 {
     AUTO_FREE char *name = text_format("%s-%zu.log", record->tool, record->number);
@@ -76,6 +85,11 @@ static void run_alone(struct sweep *sweep, struct record *record)
         record_overrule(record, VERDICT_SKIPPED, report.text);
     } else if (report.kind == REPORTS_OWN_FAILURE) {
         give_no_answer(record, report.text, name);
+    } else if (faulted_in_graph(record, report)) {
+        give_no_answer(record,
+                       "it met an illegal address in a graph, and names no access. It does that to "
+                       "sound WHILE nodes on a shared GPU; run it again with the GPU to itself",
+                       name);
     } else if (report.kind != REPORTS_NOTHING) {
         text_append(&report.text, "\n  ", "log: %s", name);
         record_overrule(record, report.kind == REPORTS_RACE ? VERDICT_RACE : VERDICT_ERROR,
@@ -136,7 +150,8 @@ static void run_batch(struct sweep *sweep, const char *tool, size_t worker)
     clean &= report.kind < REPORTS_ERROR;
     // Where the tool has nothing to add, a case's own finding stands: it may not come again.
     for (size_t i = 0; i < count && !clean; i++)
-        if (report.text || !verdict_is_finding(batch[i]->verdict))
+        if (report.text || !verdict_is_finding(batch[i]->verdict) ||
+            faulted_in_graph(batch[i], report))
             record_forget(batch[i]);
     if (clean || !report.text || find_culprit(sweep, batch, count, report, name))
         unlink(log);

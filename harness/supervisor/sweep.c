@@ -136,6 +136,7 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         sweep->backend->device_index, "patience_seconds",
         settings->timeout_seconds * patience_share, "timed", sweep->timed, "schedules",
         (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
+    json_object_set_new(request, "sanitized", json_boolean(record->tool));
     json_object_set_new(request, "mishandles_loops",
                         json_boolean(tool_mishandles_loops(record->tool)));
 
@@ -153,8 +154,9 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
     judge_sharing(sweep->backend, reply);
     record_add_reply(record, reply);
     record->seconds += monotonic_seconds() - start;
-    // Its kernel may still be running, or its context may be ruined.
-    if (verdict_is_finding(record->verdict))
+    // Its kernel may still be running, or its context may be ruined. A schedule has its own
+    // process.
+    if (verdict_is_finding(record->verdict) && !sweep->backend->simulated)
         worker_kill(worker);
 }
 

@@ -51,6 +51,7 @@ static void read_trial(struct trial *trial, const json_t *request)
     trial->seed = (uint64_t)member_integer(request, "seed");
     trial->patience_ns = (uint64_t)(member_number(request, "patience_seconds") * 1e9);
     trial->stressed = member_is_true(request, "stressed");
+    trial->sanitized = member_is_true(request, "sanitized");
     trial->tool_mishandles_loops = member_is_true(request, "mishandles_loops");
     trial->timed = member_is_true(request, "timed");
 }

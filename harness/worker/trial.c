@@ -67,6 +67,11 @@ bool trial_nest_instance(struct trial *trial)
     return true;
 }
 
+bool trial_is_sanitized(const struct trial *trial)
+{
+    return trial->sanitized;
+}
+
 bool trial_can_loop_in_graph(struct trial *trial)
 {
     return !trial->tool_mishandles_loops ||

@@ -29,7 +29,7 @@ struct trial {
     uint64_t patience_ns;
     bool timed;
     bool stressed;
-    bool tool_mishandles_loops;
+    bool sanitized, tool_mishandles_loops;
     int further_instances;
     uint32_t own_multiprocessors; // of a partition; 0 for the whole GPU
 

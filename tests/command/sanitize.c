@@ -99,6 +99,22 @@ TEST(the_tools_own_failure_is_no_answer)
                     "it did not start the worker");
 }
 
+TEST(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access)
+{
+    install_mock_sanitizer();
+    assert_contains(expect(3, "REPORT='Program hit cudaErrorIllegalAddress (error 700)' "
+                              "toy-gpusync sanitize toy/twin --tool racecheck")
+                        .out,
+                    "toy/twin: inconclusive: compute-sanitizer failed: it met an illegal address");
+    assert_contains(expect(3, "TOY_FAULT='illegal (cudaErrorIllegalAddress)' toy-gpusync sanitize "
+                              "toy/twin toy/quick --tool initcheck")
+                        .out,
+                    "names no access");
+    expect(1, "REPORT='Invalid __global__ read of size 4' TOY_FAULT='(cudaErrorIllegalAddress)' "
+              "toy-gpusync sanitize toy/twin --tool racecheck");
+    expect(1, "TOY_FAULT='(cudaErrorAssert)' toy-gpusync sanitize toy/twin --tool initcheck");
+}
+
 TEST(a_percent_sign_in_the_folder_is_no_pattern)
 {
     install_mock_sanitizer();
@@ -118,6 +134,7 @@ int main(void)
         IN_SANDBOX(a_missing_tool_is_no_answer),
         IN_SANDBOX(stress_goes_on_until_a_finding_and_gives_its_rate_and_command),
         IN_SANDBOX(the_tools_own_failure_is_no_answer),
+        IN_SANDBOX(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access),
         IN_SANDBOX(a_percent_sign_in_the_folder_is_no_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

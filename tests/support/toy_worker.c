@@ -83,6 +83,8 @@ static void go_wrong_if_asked(struct trial *trial)
 {
     if (unlink("fail-once") == 0)
         trial_fail(trial, VERDICT_WRONG, "only this once");
+    if (getenv("TOY_FAULT"))
+        trial_fail(trial, VERDICT_ERROR, "the kernel failed: %s", getenv("TOY_FAULT"));
 }
 
 static void hand_over_if_asked(struct trial *trial)
@@ -121,7 +123,7 @@ static const struct toy toys[] = {
     {{"quick", "The winner", .axes = (const struct axis[]){{"knob", "its own", 0, 0, 0, 9}, {0}}},
      1000,
      hand_over_if_asked},
-    {{"twin", "As quick"}, 1002, go_wrong_if_asked},
+    {{"twin", "As quick", .uses_graphs = true}, 1002, go_wrong_if_asked},
     {{"needy", "Needs what the device lacks", .needs = FEATURE_DYNAMIC_PARALLELISM}, 1},
     {{"broken/late", "Wrong in its third repetition", .caught_as = CAUGHT_AS_WRONG},
      1,

@@ -33,6 +33,7 @@ void trial_multiply(struct trial *trial, int instances);
 bool trial_nest_instance(struct trial *trial);
 // Whether this is stress on a GPU.
 bool trial_is_stressed(const struct trial *trial);
+bool trial_is_sanitized(const struct trial *trial);
 // False, with a verdict, under a tool that fails on a WHILE node whose kernels differ in shape.
 bool trial_can_loop_in_graph(struct trial *trial);
 uint64_t trial_seed(const struct trial *trial);
