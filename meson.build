@@ -121,11 +121,12 @@ if nvcc.found()
   )
   programs += shared_library(
     'gpusync-program',
-    link_whole: [interposer, pdl, program_scenario],
+    link_whole: [interposer, observed_calls, pdl, program_scenario],
     kwargs: preloaded + at_home,
   )
-  programs += shared_library('gpusync-check', link_whole: [interposer, checking], kwargs: preloaded + at_home)
-  programs += shared_library('gpusync-stress', link_whole: [interposer, stressing], kwargs: preloaded + at_home)
+  foreach name, own : {'check': checking, 'stress': stressing}
+    programs += shared_library('gpusync-' + name, link_whole: [interposer, observed_calls, own], kwargs: preloaded + at_home)
+  endforeach
 endif
 
 alias_target('programs', programs)

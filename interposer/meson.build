@@ -26,7 +26,8 @@ interposer = static_library(
 )
 
 # Only for a library that observes the program's work.
-observed_calls = files(
+observed_calls = static_library(
+  'observed-calls',
   'allocations.c',
   'call_sites.c',
   'calls/copies.c',
@@ -36,6 +37,7 @@ observed_calls = files(
   'calls/streams.c',
   'calls/unreplayable.c',
   'shared_folder.c',
+  kwargs: in_process,
 )
 
 checking = static_library(
@@ -46,7 +48,6 @@ checking = static_library(
   'checking/tensor_maps.c',
   'checking/watching.c',
   recording_sources,
-  observed_calls,
   kwargs: in_process,
 )
 stressing = static_library(
@@ -55,6 +56,5 @@ stressing = static_library(
   'stressing/kernels.c',
   'stressing/streams.c',
   'stressing/watching.c',
-  observed_calls,
   kwargs: in_process,
 )

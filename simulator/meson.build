@@ -8,6 +8,8 @@ way_to_simulator = run_command(
   check: true,
 )
 simulator_flags = [
+  # Lines alone: each check links this code, and reads its debug information.
+  get_option('optimization') == '0' ? [] : '-g1',
   '-fno-omit-frame-pointer',
   '-fno-optimize-sibling-calls',
   '-fno-semantic-interposition',

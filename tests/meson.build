@@ -46,8 +46,9 @@ suites = {
     'answer', 'caveats', 'compare', 'install', 'losses', 'program', 'report', 'sanitize', 'shards', 'supervisor', 'usage',
   ],
   'sim': [
-    'check', 'controls', 'guides', 'host', 'jobs', 'litmus', 'pipeline', 'pipeline_rules', 'primitives', 'recordings',
-    'rules', 'runtime', 'sandbox', 'serving', 'shapes', 'situations', 'sound', 'stage_graphs', 'strategies', 'user_code',
+    'check', 'controls', 'guides', 'host', 'jobs', 'litmus', 'mended', 'pipeline', 'pipeline_rules', 'primitives',
+    'recordings', 'rules', 'runtime', 'sandbox', 'serving', 'shapes', 'situations', 'sound', 'stage_graphs',
+    'strategies', 'user_code',
   ],
   'browser': ['page'],
   'slurm': ['job_array'],
@@ -77,10 +78,12 @@ foreach suite, names : suites
     # The long ones start first, and those that run alone come last, so that no core is left idle.
     priority = suite == 'gpu' ? -1 : (suite in ['sim', 'ptx']).to_int()
     common = {'depends': programs, 'is_parallel': suite != 'gpu', 'priority': priority, 'timeout': 600}
-    test(name, program, suite: suite, env: places, kwargs: common)
+    # Meson has malloc fill every block, which slows the compilers that these tests run by a tenth.
+    env = places + (suite in ['sim', 'ptx'] ? {'MALLOC_PERTURB_': '0'} : {})
+    test(name, program, suite: suite, env: env, kwargs: common)
     # Both front ends must agree on these.
-    if suite == 'sim' and name in ['host', 'litmus', 'rules', 'serving', 'situations', 'sound'] and nvcc.found()
-      test(name, program, suite: 'ptx', env: places + {'GPUSYNC_TEST_FRONT_END': 'ptx'}, kwargs: common)
+    if suite == 'sim' and name in ['host', 'litmus', 'mended', 'rules', 'serving', 'situations', 'sound'] and nvcc.found()
+      test(name, program, suite: 'ptx', env: env + {'GPUSYNC_TEST_FRONT_END': 'ptx'}, kwargs: common)
     endif
   endforeach
 endforeach

@@ -4,29 +4,33 @@ foreach name : bench_host_code
   bench_host_sources += 'bench' / name + '.c'
 endforeach
 
-# A scenario's .cu files, its controls included, are compiled as one unit, since most of the work is in
-# the headers and templates that they share. A group's units are {name: [source, include flags]}.
+# nvcc spends most of its time on headers, so many .cu files are compiled as one unit. A file goes into
+# the unit that is named for its first folder, or else into `rest`. A group's units are {name: [source, include flags]}.
 unite = find_program('cuda/unite')
 kernel_units = {}
 foreach group, listed : {
-  'bench': ['bench', bench_kernels],
-  'plain': ['strategies', strategies],
-  'dynamic': ['strategies', dynamic_strategies],
-  'toolkit': ['strategies', toolkit_strategies],
-  'planted': ['tests', ['gpu/planted']],
+  'bench': ['bench', bench_kernels, ['pipeline']],
+  'plain': ['strategies', strategies, ['stream', 'pipeline']],
+  'toolkit': ['strategies', toolkit_strategies, []],
+  'static': ['strategies', strategies + toolkit_strategies, ['stream', 'pipeline']],
+  'dynamic': ['strategies', dynamic_strategies, []],
+  'planted': ['tests', ['gpu/planted'], []],
 }
-  scenarios = {}
+  members = {}
   foreach name : listed[1]
-    scenario = name.split('/')[0]
-    scenarios += {scenario: scenarios.get(scenario, []) + [root / listed[0] / name + '.cu']}
+    unit = name.split('/')[0] in listed[2] ? name.split('/')[0] : 'rest'
+    members += {unit: members.get(unit, []) + [root / listed[0] / name + '.cu']}
   endforeach
 
   units = {}
-  foreach scenario, sources : scenarios
-    name = group + '_' + scenario
+  foreach unit, sources : members
+    name = group + '_' + unit
+    folders = []
+    foreach source : sources
+      folders += '-I' + fs.parent(source) in folders ? [] : '-I' + fs.parent(source)
+    endforeach
     united = custom_target(output: name + '.cu', command: [unite, sources], depend_files: sources, capture: true)
-    folder = root / listed[0] / scenario
-    units += {name: [united, ['-I' + folder, '-I' + folder / 'broken']]}
+    units += {name: [united, folders]}
   endforeach
   kernel_units += {group: units}
 endforeach

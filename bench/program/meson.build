@@ -38,7 +38,6 @@ program_scenario = static_library(
   'step.c',
   'watching.c',
   pieces_bytes,
-  observed_calls,
   program_strategies,
   kwargs: in_process,
 )

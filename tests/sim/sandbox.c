@@ -1,12 +1,32 @@
 // `gpusync check` does no harm to the user's files, and every schedule starts from the same ones.
 #include "checking.h"
 
+#include "base/files.h"
+
 #include <unistd.h>
 
 #define PROGRAMS "\"$GPUSYNC_SOURCE\"/tests/programs/process/"
+#define EFFECTS "\"$BUILT\"/0/unit.o"
 #define SNAPSHOT "find . -printf '%%p %%M %%s %%T@ %%l\\n' -type f -exec cat {} + | sort"
 
 enum { SEEDS = 60 };
+
+// Once for all of these tests.
+static int build_effects(void **folder)
+{
+    *folder = make_scratch_folder();
+    if (!*folder || setenv("BUILT", *folder, 1) != 0 || chdir(*folder) != 0)
+        return -1;
+    build_program(FRONT_END_SOURCE, "process/effects");
+    return 0;
+}
+
+static int remove_effects(void **folder)
+{
+    remove_folder(*folder);
+    free(*folder);
+    return 0;
+}
 
 // Root is one only with no capabilities.
 static const char *as_ordinary_user(void)
@@ -23,8 +43,7 @@ static void make_folder(void)
 // `shell` comes before the command, and `rest` after it.
 static const char *check(int code, const char *shell, const char *rest)
 {
-    return expect(code,
-                  "cd all/here && %s %s gpusync check --front-end source " PROGRAMS "effects.cu %s",
+    return expect(code, "cd all/here && %s %s gpusync check --front-end source " EFFECTS " %s",
                   shell, as_ordinary_user(), rest)
         .out;
 }
@@ -100,11 +119,12 @@ TEST(a_blocked_call_ends_with_the_duration_and_is_named)
 
 TEST(a_childs_end_is_not_the_verdict)
 {
-    expect_verdicts("process/effects", (const struct expectation[]){
-                                           {"outlive-children", "pass:", .schedules = 10},
-                                           {"race-after-child", "race:", "no barrier or signal"},
-                                           {"race-in-child", "race:", "effects.cu:"},
-                                           {0}});
+    static const struct expectation children[] = {
+        {"outlive-children", "pass:", .schedules = 10},
+        {"race-after-child", "race:", "no barrier or signal"},
+        {"race-in-child", "race:", "effects.cu:"}};
+    for (size_t i = 0; i < COUNT_OF(children); i++)
+        expect_verdict_in(getenv("BUILT"), "effects", &children[i]);
 }
 
 TEST(a_limit_on_addresses_is_enough_or_is_named)
@@ -173,5 +193,5 @@ int main(void)
         IN_SANDBOX(keep_replaces_only_what_it_made),
         IN_SANDBOX(random_calls_do_in_the_overlay_what_they_do_without_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, build_effects, remove_effects);
 }

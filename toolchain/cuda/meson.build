@@ -50,15 +50,15 @@ endif
 optimized = ['-O3', '-lineinfo']
 unoptimized = ['-O0', toolkit['version'][0].version_compare('>=12.9') ? '-Ofc=max' : '-Xptxas=-O0']
 whole = ['-c', get_option('gpu_optimization') ? optimized : unoptimized]
-# Unoptimized functions take more registers than the kernels' launch bounds allow, and so do not link.
-relocatable = ['-dc', optimized]
+# Unoptimized device functions take more registers than the kernels' launch bounds allow, and so do not link.
+relocatable = ['-dc', get_option('gpu_optimization') ? optimized : '-O0']
 under_stress = ['-include', 'common/stress.cuh']
 # A worker's kernels, as [units, flags].
 groups = {
   'bench': [kernel_units['bench'], whole],
-  'cuda': [kernel_units['plain'] + kernel_units['toolkit'], whole],
+  'cuda': [kernel_units['static'], whole],
   'cuda-dynamic': [kernel_units['dynamic'], relocatable],
-  'stress': [kernel_units['plain'] + kernel_units['toolkit'], whole + under_stress],
+  'stress': [kernel_units['static'], whole + under_stress],
   'stress-dynamic': [kernel_units['dynamic'], relocatable + under_stress],
   'planted': [kernel_units['planted'], whole],
 }
