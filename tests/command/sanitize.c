@@ -102,6 +102,8 @@ TEST(the_tools_own_failure_is_no_answer)
 TEST(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access)
 {
     install_mock_sanitizer();
+    expect(1, "TOY_FAULT='(cudaErrorIllegalAddress)' toy-gpusync sanitize toy/twin");
+    setenv("TOY_GRAPHS", "1", true);
     assert_contains(expect(3, "REPORT='Program hit cudaErrorIllegalAddress (error 700)' "
                               "toy-gpusync sanitize toy/twin --tool racecheck")
                         .out,
@@ -110,9 +112,10 @@ TEST(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access)
                               "toy/twin toy/quick --tool initcheck")
                         .out,
                     "names no access");
-    expect(1, "REPORT='Invalid __global__ read of size 4' TOY_FAULT='(cudaErrorIllegalAddress)' "
+    expect(1, "REPORT='Invalid __global__ read of size 4' "
               "toy-gpusync sanitize toy/twin --tool racecheck");
     expect(1, "TOY_FAULT='(cudaErrorAssert)' toy-gpusync sanitize toy/twin --tool initcheck");
+    unsetenv("TOY_GRAPHS");
 }
 
 TEST(a_percent_sign_in_the_folder_is_no_pattern)

@@ -117,13 +117,13 @@ static void take_long_and_say_so(struct trial *trial)
     usleep(1500000);
 }
 
-static const struct toy toys[] = {
+static struct toy toys[] = {
     {{"slow", "The baseline", PROGRESS_GUARANTEED, .sanitized_alone = true, .relaunches = true},
      4000},
     {{"quick", "The winner", .axes = (const struct axis[]){{"knob", "its own", 0, 0, 0, 9}, {0}}},
      1000,
      hand_over_if_asked},
-    {{"twin", "As quick", .uses_graphs = true}, 1002, go_wrong_if_asked},
+    {{"twin", "As quick"}, 1002, go_wrong_if_asked},
     {{"needy", "Needs what the device lacks", .needs = FEATURE_DYNAMIC_PARALLELISM}, 1},
     {{"broken/late", "Wrong in its third repetition", .caught_as = CAUGHT_AS_WRONG},
      1,
@@ -135,8 +135,10 @@ static const struct toy toys[] = {
 
 __attribute__((constructor)) static void register_toys(void)
 {
-    for (size_t i = 0; i < COUNT_OF(toys); i++)
+    for (size_t i = 0; i < COUNT_OF(toys); i++) {
+        toys[i].about.uses_graphs = getenv("TOY_GRAPHS");
         register_strategy(&toy_scenario, &toys[i].about, "tests/support/toy_worker.c");
+    }
 }
 
 json_t *backend_describe(void)
