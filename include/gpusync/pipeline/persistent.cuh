@@ -107,7 +107,6 @@ play_stage(const typename Chain::stage &which, const stage_plan *producer, frame
         gate.leave(frame);
     else
         handoff.end_stage();
-    ring.release_held_slots();
     return true;
 }
 

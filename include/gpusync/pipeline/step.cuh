@@ -119,8 +119,6 @@ __device__ __forceinline__ void publish(const stage_plan &plan, const host_link 
 struct no_ring {
     static constexpr uint32_t threads = 0; // of its own
 
-    __device__ __forceinline__ static void release_held_slots() {}
-
     template <uint32_t Threads>
     __device__ __forceinline__ static weights_in_place<Threads> reader()
     {

@@ -41,8 +41,7 @@ struct weight_ring_with {
     uint32_t slots;
     float ns_a_byte;
     const gpusync_watchdog *watchdog;
-    ring_cursor next;    // each thread has its own
-    uint32_t held_slots; // those before `next` that this thread has read and not released
+    ring_cursor next; // each thread has its own
 
     GPUSYNC_ANYWHERE static constexpr uint32_t piece_bytes(uint32_t readers)
     {
@@ -106,14 +105,6 @@ struct weight_ring_with {
                 continue;
     }
 
-    // One thread keeps a turn's last slots until the block has handed its output on. A copy that
-    // began sooner would hold up those stores and their fence.
-    __device__ __forceinline__ void release_held_slots()
-    {
-        for (; held_slots; held_slots--)
-            signals().empty[next.slot - held_slots + (next.slot < held_slots ? slots : 0)].arrive();
-    }
-
     // For the other threads, after their last barrier.
     __device__ __forceinline__ void close() const
     {
@@ -141,7 +132,6 @@ struct weight_ring_with {
         {
             const uint32_t quads = min(quads_left, batch_pieces * piece_quads);
             const uint32_t pieces = (quads + piece_quads - 1) / piece_quads;
-            ring.release_held_slots();
             ring_cursor at[batch_pieces];
             const uint4 *own[batch_pieces];
 #pragma unroll
@@ -164,9 +154,7 @@ struct weight_ring_with {
             load_batch<Threads>(loaded, quads, [&](uint32_t i) {
                 return own[i / own_quads][i % own_quads * Threads];
             });
-            if (Rules::releases_after_reading && threadIdx.x == 0 && quads == quads_left)
-                ring.held_slots = pieces;
-            else if (Rules::releases_after_reading)
+            if (Rules::releases_after_reading)
                 release(at, pieces);
             ring.next = ring.next.after(pieces, ring.slots);
             quads_left -= quads;
