@@ -4,7 +4,9 @@ def figure:
   end;
 def line: "| " + join(" | ") + " |";
 def table($head): ($head | line), ($head | map("---") | line), (.[] | line), "";
-def command: "`\(.environment.command)`", "";
+def card: .environment.gpu | split(" ")[1];
+def origin: "`\(.environment.command)` on an \(card)";
+def command: origin, "";
 def passes($scenario): [.cases[] | select(.scenario == $scenario and .verdict == "pass")];
 def fastest_first: sort_by([.other_contract, .us_per_datum.median]);
 def us: .us_per_datum.median;
@@ -49,23 +51,23 @@ def verdict_of($control):
     end;
 
 # The runs of each GPU by name. A run that the first GPU lacks comes from the next.
-(reduce inputs as $file ({}; (input_filename | split("/")) as $path | .[$path[1]][if $path | length > 3 then $path[2] else "usual" end] = $file))
+(reduce inputs as $file ({}; (input_filename | split("/")) as $path | .[$path[1]][if $path | length > 3 then $path[2] else "usual" end] = $file + {folder: ($path[:-1] | join("/"))}))
   as $gpus | [$folders | split(" ")[] | $gpus[ltrimstr("results/")]] as $measured | ($folders | split(" ")[0]) as $folder
 | ($measured + [$gpus.simulator] | reverse | add) as $runs
 | $runs.usual as $run | $runs["barrier-blocks"] as $blocks | $runs["barrier-applications"] as $applications
-| def plot($name; $title): "![\($title)](../\($folder)/\($name).png)", "";
+| def plot($name; $title): ($name | split("/")) as [$in, $file] | "![\($title)](../\($runs[$in].folder)/\($file).png)", "";
 "# Results", "",
 "<!-- scripts/tables writes this page from the files in results/. -->", "",
-"Measured on an \($run.environment.gpu), driver \($run.environment.driver), toolkit \($run.environment.toolkit), by `scripts/measure \($folder)`.",
+"`scripts/measure` made these, on \($measured | map(.usual.environment | "an \(.gpu) with driver \(.driver) and toolkit \(.toolkit)") | join(", and on ")).",
 "Times are medians, in microseconds unless a table says otherwise; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
-"A table with no command of its own comes from `\($run.environment.command)`. Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, \($run.floors_us.host_mebibyte | figure) us for 1 MiB on the bus, and \($run.floors_us.block_to_block | figure) us from block to block.",
+"A table with no command of its own comes from \($run | origin). Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, \($run.floors_us.host_mebibyte | figure) us for 1 MiB on the bus, and \($run.floors_us.block_to_block | figure) us from block to block.",
 "",
 
 "## program", "",
 "The [example programs](../examples/programs), unchanged, in us/step. Each strategy left the memory as the program's own step did, bit for bit.", "",
 ([("solver", "decode", "decode-layer", "stencil", "resnet", "gpt2", "compiled-decode") as $name | $runs["program-" + $name]
   | def own($way): [$own_times | scan("program-\($name)/own.txt:\($way) \\D*([0-9.]+)")[0] | tonumber] | sort | .[length / 2 | floor];
-    {name: "`\($name)`", step: .scenarios.program.step, command: .environment.command, us: (INDEX(passes("program")[]; .strategy) | map_values(us)),
+    {name: "`\($name)`", step: .scenarios.program.step, origin: origin, us: (INDEX(passes("program")[]; .strategy) | map_values(us)),
      plain: own("plain"), by_hand: own("graph"), launcher: own("launcher"), seconds: own("seconds")}]
  | def ratio($over; $under): if $over and $under then "\($over / $under | figure) x" else "" end;
    (if all(.step.spread_bits == 0) then empty else error("a step differs from replay to replay") end),
@@ -74,26 +76,26 @@ def verdict_of($control):
    "What each program prints of its own time: with no gpusync; with its step captured by hand or by `torch.cuda.graph`; and with that graph under `gpusync pdl`.", "",
    (map([.name, (.plain | figure), ratio(.us["as-written"]; .plain), (.by_hand | figure), ratio(.us.graph; .by_hand), (.launcher | figure), ratio(.by_hand; .launcher)])
     | table(["Program", "Plain", "`as-written` over that", "Its own graph", "`graph` over that", "Under the launcher", "The launcher's gain"])),
-   (.[] | "- \(.name): `\(.command)`, in \(.seconds) s"), ""),
+   (.[] | "- \(.name): \(.origin), in \(.seconds) s"), ""),
 plot("program-compiled-decode/program-comparison"; "A torch.compile decode under each strategy"),
 
 "## The fast paths", "",
 "Each ratio is within one run. Those of `stream` depend as much on the host's processor as on the GPU.", "",
-([["`stream/tagged`: p50 latency over the floor", ($measured[].usual | (case("stream"; "tagged") | p50) / .floors_us.host_round_trip)],
-  ["`stream/tagged`: p99 latency over the floor", ($measured[].usual | case("stream"; "tagged").latency_us.p99 / .floors_us.host_round_trip)],
-  ["`stream/tagged` at depth 16: times as fast as `relaunch`", ($measured[]["stream-depth"] | (case("stream"; "relaunch") | us) / (case("stream"; "tagged") | us))],
-  ["`stream/grid-sync`, 16 MiB pinned and read once: % of `cudaMemcpyAsync`", ($measured[]["stream-frames"] | case("stream"; "grid-sync"; .events == 1048576).metrics["% of memcpy"])],
+([["`stream/tagged`: p50 latency over the floor", ($run | card, (case("stream"; "tagged") | p50) / .floors_us.host_round_trip)],
+  ["`stream/tagged`: p99 latency over the floor", ($run | card, case("stream"; "tagged").latency_us.p99 / .floors_us.host_round_trip)],
+  ["`stream/tagged` at depth 16: times as fast as `relaunch`", ($runs["stream-depth"] | card, (case("stream"; "relaunch") | us) / (case("stream"; "tagged") | us))],
+  ["`stream/grid-sync`, 16 MiB pinned and read once: % of `cudaMemcpyAsync`", ($runs["stream-frames"] | card, case("stream"; "grid-sync"; .events == 1048576).metrics["% of memcpy"])],
   ((["one block an SM", 0], ["full occupancy", -1]) as [$size, $at]
    | def gain($strategy): ([.cases[].axes.blocks] | unique[$at]) as $count | us_of("grid-sync"; .blocks == $count) / us_of($strategy; .blocks == $count);
-     ["`barrier/sharded` at \($size): times as fast as `grid-sync`", ($measured[]["barrier-blocks"] | gain("sharded"))],
-     ["`barrier/cluster` at \($size): the same", ($measured[]["barrier-blocks"] | gain("cluster"))],
-     ["`barrier/dataflow` at \($size): the same, on `stencil`", ($measured[]["barrier-stencil"] | gain("dataflow"))]),
-  ["`queue/block-roles`: items a second, over those of `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | us) / (case("queue"; "block-roles") | us))],
-  ["`queue/block-roles`: times lower latency than `events-graph`", ($measured[].usual | (case("queue"; "events-graph") | p50) / (case("queue"; "block-roles") | p50))],
-  ["`queue/cluster`: times lower latency than `block-roles`", ($measured[].usual | (case("queue"; "block-roles") | p50) / (case("queue"; "cluster") | p50))],
-  ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("delegation"; true))],
-  ["`lock/atomic-add`, which is no lock: the same", ($measured[]["lock-counter"] | us_of("semaphore"; true) / us_of("atomic-add"; true))]]
- | map([.[0]] + (.[1:] | map(figure))) | table([""] + [$measured[].usual.environment.gpu])),
+     ["`barrier/sharded` at \($size): times as fast as `grid-sync`", ($runs["barrier-blocks"] | card, gain("sharded"))],
+     ["`barrier/cluster` at \($size): the same", ($runs["barrier-blocks"] | card, gain("cluster"))],
+     ["`barrier/dataflow` at \($size): the same, on `stencil`", ($runs["barrier-stencil"] | card, gain("dataflow"))]),
+  ["`queue/block-roles`: items a second, over those of `events-graph`", ($run | card, (case("queue"; "events-graph") | us) / (case("queue"; "block-roles") | us))],
+  ["`queue/block-roles`: times lower latency than `events-graph`", ($run | card, (case("queue"; "events-graph") | p50) / (case("queue"; "block-roles") | p50))],
+  ["`queue/cluster`: times lower latency than `block-roles`", ($run | card, (case("queue"; "block-roles") | p50) / (case("queue"; "cluster") | p50))],
+  ["`lock/delegation` on `counter`: times as fast as `semaphore`", ($runs["lock-counter"] | card, us_of("semaphore"; true) / us_of("delegation"; true))],
+  ["`lock/atomic-add`, which is no lock: the same", ($runs["lock-counter"] | card, us_of("semaphore"; true) / us_of("atomic-add"; true))]]
+ | map(.[2] |= figure) | table(["", "GPU", "Ratio"])),
 ($runs["stream-depth"] | command),
 
 "## stream", "", ($run | with_latency("stream"; "packet")),
@@ -121,7 +123,7 @@ plot("stream-work/stream-latency-by-work"; "Latency against work"),
 ($runs["stream-rates"] | command, along("stream"; "rate"; "\(. / 1000) kHz"; "\(p50 | figure) (\(1000 * .deadline.misses / .deadline.count | round / 10)%)")),
 plot("stream-rates/stream-latency-by-rate"; "Latency against offered rate"),
 plot("stream-rates/stream-misses-by-rate"; "The share of misses against offered rate"),
-($runs["stream-stall"] | "A stall of the host shows in every packet that it delays: in `\(.environment.command)`, the longest run of misses was \(case("stream"; "tagged").deadline.longest_run) packets for `tagged` and \(case("stream"; "relaunch").deadline.longest_run) for `relaunch`.", ""),
+($runs["stream-stall"] | "A stall of the host shows in every packet that it delays: in \(origin), the longest run of misses was \(case("stream"; "tagged").deadline.longest_run) packets for `tagged` and \(case("stream"; "relaunch").deadline.longest_run) for `relaunch`.", ""),
 
 "### Sharing the GPU", "", "p50 latency beside a competitor, and the throughput that the competitor lost:", "",
 ($runs["stream-competitor"] | command,
@@ -146,9 +148,9 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
  (.cases += [("decode", "decode-small") as $workload | $runs["pipeline-cublas-" + $workload] | as_cublas($workload)]
   | along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)"))),
 "The cuBLAS rows come from:", "",
-($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- `\(.environment.command)`"), "",
+($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- \(origin)"), "",
 ([$torch | scan("[0-9.]+") | tonumber | figure]
- | "The transformer's model under torch.compile, in a CUDA graph, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`."), "",
+ | "The transformer's model under torch.compile, in a CUDA graph on that card, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`."), "",
 "### The solver", "", "us for each solution. The yardstick is a graph of one lap, with the host testing for convergence.", "",
 ($runs["pipeline-solver", "pipeline-solver-host"] | command),
 (($runs["pipeline-solver-host"].cases[0] | .strategy = "The host tests" | .is_yardstick = true) as $host
@@ -166,7 +168,7 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
  (.cases |= map(.axes.lease = if .axes.lease == "unlimited" then "Unlimited" else "Default" end)
   | along("pipeline"; "lease"; "\(.): p50 / p99"; "\(p50 | figure) / \(.latency_us.p99 | figure) (\(.latency_us.process_p99s | "\(min | figure) to \(max | figure)"))"))),
 ($runs["pipeline-lease-long"] | . as $long | case("pipeline"; "tagged") // error("the long run did not pass")
- | "`\($long.environment.command)` checked every output of \(.checked / 1e6 | figure) million frames under the default lease, over \(.axes.frames * us / 1e6 | figure) s."), "",
+ | "\($long | origin) checked every output of \(.checked / 1e6 | figure) million frames under the default lease, over \(.axes.frames * us / 1e6 | figure) s."), "",
 
 "## barrier", "", "us/round on `exchange`:", "", ($blocks | by_blocks("barrier")),
 plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
@@ -187,7 +189,7 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
    | ["Time saved on `\($workload)`, against queued launches", "\($gain)%",
       "\(100 - 100 * us_of("flag-array"; .workload == $workload) / us_of("relaunch"; .workload == $workload and .launches == "queued") | round)%"])
 ] | table(["The lock-free barrier", "2010", "Here"])),
-"It was the paper's fastest barrier. With one block an SM it is now number \($run | passes("barrier") | map(select(.other_contract | not)) | fastest_first | map(.strategy) | "\(index("flag-array") + 1) of \(length)").", "",
+"It was the paper's fastest barrier. On an \($run | card), with one block an SM, it is now number \($run | passes("barrier") | map(select(.other_contract | not)) | fastest_first | map(.strategy) | "\(index("flag-array") + 1) of \(length)").", "",
 
 "## queue", "", ($run | with_latency("queue"; "item")),
 "ns/item with 2 us of work for each:", "",
@@ -200,16 +202,16 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 "ns/job on `counter`:", "", ($runs["lock-counter"] | command, along("lock"; "blocks"; "\(.) blocks"; ns | figure)),
 
 "## Do the intervals hold?", "",
-([$runs["usual", "selection-1", "selection-2"]] as $three
+([first($measured[] | select(has("selection-1")))["usual", "selection-1", "selection-2"]] as $three
  | [$three[].cases[] | select(.verdict == "pass") | "\(.scenario)/\(.strategy)" as $case
     | (.us_per_datum | {key: $case, low, high}), (.latency_us // empty | {key: "\($case) p50", low: .p50_low, high: .p50_high})]
  | [group_by(.key)[] | . as $same | range(length) as $one | range($one) as $other
     | $same[$one].low <= $same[$other].high and $same[$other].low <= $same[$one].high]
- | "The same cases were timed among different neighbours, by \($three | map("`\(.environment.command)`") | join(", ")). Of \(length) pairs of one case's intervals, \(map(select(.)) | length) overlap."), "",
+ | "The same cases were timed among different neighbours on an \($three[0] | card), by \($three | map("`\(.environment.command)`") | join(", ")). Of \(length) pairs of one case's intervals, \(map(select(.)) | length) overlap."), "",
 
 "## A soak, and forced hangs", "",
 ($runs.soak | select(.complete and .cases[0].verdict == "pass") // error("the soak did not pass")
- | "`\(.environment.command)` checked \(.cases[0].checked / 1e9 | figure) billion items in \(.cases[0].trials) trials of random shapes, with no finding."),
+ | "\(origin) checked \(.cases[0].checked / 1e9 | figure) billion items in \(.cases[0].trials) trials of random shapes, with no finding."),
 ([$memory | scan("\n\\d+ (\\S+) (\\S+)") | map(tonumber)] | transpose | map([min, max] | map(figure) | unique | join(" to "))
  | "Read every 20 seconds, the supervisor's resident memory was \(.[0]) MiB, and the worker's \(.[1]) MiB."), "",
 ($runs.hangs | select(.complete) // error("the run of hangs is incomplete")
@@ -219,7 +221,7 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
  | "Once both runs had ended, \(.workers) workers were left, and \(.used) of the GPU's memory was in use."), "",
 
 "## Checking a running program", "",
-"From `scripts/measure-commands \($folder)/commands`. Up to eight programs shared the GPU, so the seconds are generous.", "",
+"From `scripts/measure-commands \($folder)/commands`, on an \($run | card). Up to eight programs shared the GPU, so the seconds are generous.", "",
 (def rows($part): [$commands | scan("\($part).txt:(.*)")[0] | split(" ")][1:];
  def verdict: {"0": "pass", "1": "**caught**", "3": "no answer"}[.];
  "[PyTorch scripts](../tests/programs/python/sound.py) under `gpusync check --`, at a realistic size and at one where every block is simulated:", "",
@@ -237,9 +239,9 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 
 "## Which check catches what", "",
 (if all($runs.stress.cases[], $runs.sanitize.cases[]; .verdict == "pass" or .verdict == "skipped") then empty else error("a sound strategy did not pass") end),
-"Every sound strategy passed `\($runs.stress.environment.command)`, with \([$runs.stress.cases[].checked] | add / 1e6 | floor) million data in all, and `\($runs.sanitize.environment.command)` under every tool that supports it.", "",
+"Every sound strategy passed \($runs.stress | origin), with \([$runs.stress.cases[].checked] | add / 1e6 | floor) million data in all, and \($runs.sanitize | origin) under every tool that supports it.", "",
 ($runs["stress-models", "sanitize-models"]
- | "`\(.environment.command)`: \([.cases[] | select(.verdict == "pass")] | length) cases passed"
+ | "\(origin): \([.cases[] | select(.verdict == "pass")] | length) cases passed"
    + ([.cases[] | select(.verdict != "pass" and .verdict != "skipped") | "`\(.strategy)` on `\(.axes.workload)` under \(.tool)"]
       | if length > 0 then ". These [failed](finding-bugs.md#compute-sanitizer): \(join("; "))." else "." end), ""),
 "Each control under a plain run, stress on the GPU, all four sanitizer tools, and the simulator. A sanitizer column that says",

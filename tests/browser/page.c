@@ -22,17 +22,17 @@ static json_t *render(const char *folder, int width)
 
 TEST(a_report_of_times_renders_with_its_plots)
 {
-    expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/h100/stream-rates -o out");
+    expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/h200/stream-rates -o out");
     assert_true(member_integer(render("out", 1280), "plots") >= 6);
     render("out", 375);
 }
 
 TEST(no_column_is_cut_off_at_1200_pixels)
 {
-    for (const char *const *run =
-             (const char *[]){"stream-rates", "stream-isolation", "pipeline-decode", NULL};
+    for (const char *const *run = (const char *[]){"h200/stream-rates", "h200/stream-isolation",
+                                                   "h100/pipeline-decode", NULL};
          *run; run++) {
-        expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/h100/%s -o %s", *run, *run);
+        expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/%s -o %s", *run, *run);
         assert_int_equal(member_integer(render(*run, 1200), "cut_tables"), 0);
     }
     // On a phone they scroll, which shows that the measure can see it.
