@@ -36,7 +36,7 @@ TEST(no_column_is_cut_off_at_1200_pixels)
         assert_int_equal(member_integer(render(*run, 1200), "cut_tables"), 0);
     }
     // On a phone they scroll, which shows that the measure can see it.
-    assert_true(member_integer(render("stream-rates", 375), "cut_tables") > 0);
+    assert_true(member_integer(render("h200/stream-rates", 375), "cut_tables") > 0);
 }
 
 TEST(a_finding_renders_with_both_source_lines)

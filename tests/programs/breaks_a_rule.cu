@@ -1,7 +1,8 @@
 // Pipeline workloads that are right under plain launches, but not under every strategy.
-// SIDE_BUFFER passes a word beside a stage's output. COUNTS_ON_HOST gives a kernel an argument that
-// changes with each frame, and WAITS waits for the GPU within a stage.
+// SIDE_BUFFER passes a word beside a stage's output. Otherwise a kernel has an argument that
+// changes with each frame; or, with WAITS in the environment, a stage waits for the GPU.
 #include <gpusync/stages.cuh>
+#include <stdlib.h>
 
 constexpr uint32_t words = 4;
 
@@ -32,15 +33,10 @@ struct stage {
 
     cudaError_t enqueue(const uint32_t *from, uint32_t *to, cudaStream_t stream) const
     {
-#ifdef COUNTS_ON_HOST
-        ++*frames;
-#endif
+        const bool waits = getenv("WAITS");
+        *frames += !waits;
         add<<<1, words, 0, stream>>>(from, to, *frames);
-#ifdef WAITS
-        return cudaStreamSynchronize(stream);
-#else
-        return cudaSuccess;
-#endif
+        return waits ? cudaStreamSynchronize(stream) : cudaSuccess;
     }
 };
 #endif

@@ -133,7 +133,7 @@ TEST(a_budget_that_runs_out_is_never_a_pass)
 {
     put_file("a.cu", "__device__ int n;\n__global__ void k() { for (;;) n++; }\n"
                      "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
-    assert_contains(expect(3, "gpusync check --front-end source a.cu").out,
+    assert_contains(expect(3, "gpusync check --front-end source a.cu --jobs 1").out,
                     "inconclusive: too large");
 }
 

@@ -40,10 +40,10 @@ TEST(only_a_workload_that_states_the_rule_can_be_advised_to_rely_on_it)
 
 TEST(a_graph_that_fails_says_what_capture_asks_of_a_stage)
 {
-    expect(1, BREAKING "pipeline/relaunch pipeline/graph -DCOUNTS_ON_HOST -a frames=20");
+    expect(1, BREAKING "pipeline/relaunch pipeline/graph -a frames=20");
     assert_string_equal(member_text(saved_case("out", "relaunch"), "verdict"), "pass");
     assert_contains(member_text(saved_case("out", "graph"), "rule"), "freezes the arguments");
-    expect(1, BREAKING "pipeline/relaunch pipeline/graph -DWAITS");
+    expect(1, "WAITS=1 " BREAKING "pipeline/relaunch pipeline/graph");
     assert_string_equal(member_text(saved_case("out", "relaunch"), "verdict"), "pass");
     assert_contains(member_text(saved_case("out", "graph"), "rule"), "must not wait for the GPU");
 }

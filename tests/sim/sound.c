@@ -9,7 +9,7 @@ TEST(no_sound_program_raises_an_alarm)
 
 TEST(starvation_is_told_from_a_program_that_is_too_large)
 {
-    const char *out = expect(3, RULES "unfair-semaphore-starves.cu --schedules 1000").out;
+    const char *out = expect(3, RULES "unfair-semaphore-starves.cu --schedules 1000 --jobs 1").out;
     assert_contains(out, "starved all along");
     assert_lacks(out, "Shrink");
     expect(0, RULES "unfair-semaphore-starves.cu -DFIXED --schedules 30");

@@ -8,7 +8,9 @@
 void expect_verdict_in(const char *folder, const char *program, const struct expectation *expected)
 {
     AUTO_FREE char *text = text_format("%s %s", program, expected->arguments);
+    // Other tests keep the other cores busy, and a second job would only run on past a finding.
     struct simulation simulation = {.seed = 1,
+                                    .jobs = 1,
                                     .schedules = expected->schedules ? expected->schedules : 200,
                                     .resident = 64,
                                     .strict = expected->strict,

@@ -53,12 +53,12 @@ whole = ['-c', get_option('gpu_optimization') ? optimized : unoptimized]
 # Unoptimized device functions take more registers than the kernels' launch bounds allow, and so do not link.
 relocatable = ['-dc', get_option('gpu_optimization') ? optimized : '-O0']
 under_stress = ['-include', 'common/stress.cuh']
-# A worker's kernels, as [units, flags].
+# A worker's kernels, as [units, flags]. Ninja starts them in this order, so the longest come early.
 groups = {
   'bench': [kernel_units['bench'], whole],
   'cuda': [kernel_units['static'], whole],
-  'cuda-dynamic': [kernel_units['dynamic'], relocatable],
   'stress': [kernel_units['static'], whole + under_stress],
+  'cuda-dynamic': [kernel_units['dynamic'], relocatable],
   'stress-dynamic': [kernel_units['dynamic'], relocatable + under_stress],
   'planted': [kernel_units['planted'], whole],
 }
