@@ -8,14 +8,6 @@ constexpr uint32_t head_width = 64, head_octets = head_width / quad_weights;
 constexpr uint32_t group_heads = 4;
 constexpr uint32_t group_width = (group_heads + 2) * head_width; // its queries, key and value
 
-// To the nearest bf16, in the upper half.
-GPUSYNC_ANYWHERE uint32_t bf16_bits(float value)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return (bits + 0x8000) & 0xffff0000;
-}
-
 // `turns` has a cosine and a sine for each pair.
 GPUSYNC_ANYWHERE octet rotated(const octet &x, const octet &turns)
 {

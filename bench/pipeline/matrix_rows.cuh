@@ -14,6 +14,14 @@ struct matrix_shape {
 constexpr uint32_t quad_weights = 8;
 constexpr uint32_t most_columns = 8192;
 
+// To the nearest bf16, in the upper half.
+GPUSYNC_ANYWHERE uint32_t bf16_bits(float value)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits + 0x8000) & 0xffff0000;
+}
+
 __device__ __forceinline__ void widen(uint4 quad, float (&values)[quad_weights])
 {
     const uint32_t pairs[] = {quad.x, quad.y, quad.z, quad.w};

@@ -20,7 +20,7 @@ static float widened(bf16 value)
 
 static bf16 narrowed(float value)
 {
-    return (bf16)((std::bit_cast<uint32_t>(value) + 0x8000) >> 16);
+    return (bf16)(bf16_bits(value) >> 16);
 }
 
 static float scale_for(matrix_shape matrix)

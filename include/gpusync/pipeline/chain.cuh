@@ -18,6 +18,17 @@ constexpr size_t padded(size_t bytes, size_t unit = 16)
     return (bytes + unit - 1) / unit * unit;
 }
 
+constexpr int sm_registers = 65536;
+
+template <class Stage>
+constexpr int registers_of()
+{
+    if constexpr (has_member::registers<Stage>)
+        return Stage::registers;
+    else
+        return std::min(255, sm_registers / (int)padded(Stage::threads, 128) / 8 * 8);
+}
+
 // What a strategy is given, whatever the stages' types.
 struct connection {
     setup_memory &memory;
@@ -104,6 +115,11 @@ struct chain {
                (use(*reinterpret_cast<const Types *>(which.object)), true)) ||
               ...))
             use(*reinterpret_cast<const copy_stage<threads> *>(which.object));
+    }
+
+    static constexpr int most_registers()
+    {
+        return std::max({registers_of<Types>()...});
     }
 
     static bool is_enqueued(uint32_t type)

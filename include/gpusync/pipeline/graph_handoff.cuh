@@ -85,6 +85,7 @@ struct graph_handoff : Handoff {
     __device__ __forceinline__ void begin_term(const graph_handoff &planned,
                                                uint32_t unpacked_offset)
     {
+        Handoff::begin_term(planned, unpacked_offset);
         // From the kernel's parameters, these take no registers.
         table_offset = unpacked_offset + planned.table_offset;
         barrier = planned.barrier;

@@ -36,8 +36,10 @@ struct handoff {
     __device__ __forceinline__ void end_turn(const stage_plan &, uint32_t, frame_cursor) {}
     __device__ __forceinline__ void end_stage() {}
 
-    // These three are for graph_handoff.cuh.
+    // As a kernel starts, with the struct that `prepare` made and the offset of its unpacked_bytes.
     __device__ __forceinline__ static void begin_term(const handoff &, uint32_t) {}
+
+    // These two are for graph_handoff.cuh.
     __device__ __forceinline__ static frame_cursor stamp(const stage_plan &, frame_cursor frame)
     {
         return frame;

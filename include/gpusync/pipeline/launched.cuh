@@ -28,15 +28,6 @@ struct kernel_boundary {
 };
 
 template <class Stage>
-constexpr int registers_of()
-{
-    if constexpr (has_member::registers<Stage>)
-        return Stage::registers;
-    else
-        return std::min(255, 65536 / (int)padded(Stage::threads, 128) / 8 * 8);
-}
-
-template <class Stage>
 constexpr int most_registers = registers_of<Stage>();
 
 // The last stage has a spare block, which hands the frame's buffer back.

@@ -126,9 +126,17 @@ __device__ __forceinline__ void play_frames(resident_chain<Chain> chain,
                 return;
 }
 
+// Two where the stages' caps allow it, so that twice as many logical blocks run in one turn.
+template <class Chain, class Ring>
+constexpr int least_blocks_an_sm = [] {
+    constexpr int registers = Chain::most_registers() + 48; // with those of the waits
+    return 2 * (Chain::threads + Ring::threads) * registers <= sm_registers ? 2 : 1;
+}();
+
 // Only code that is built for Hopper uses its ring.
 template <class Chain, class Handoff, class Ring>
-static __global__ void __launch_bounds__(Chain::threads + Ring::threads, 1)
+static __global__ void __launch_bounds__(Chain::threads + Ring::threads,
+                                         least_blocks_an_sm<Chain, Ring>)
     serve_frames(resident_chain<Chain> chain, const __grid_constant__ frame_gate gate,
                  const Handoff planned, bookmarks<Handoff> marks, [[maybe_unused]] Ring ring)
 {

@@ -29,6 +29,14 @@ struct split_barrier_handoff : handoff {
                 {host.options.pause_cycles, host.options.pause_sleep_ns}};
     }
 
+    // From the kernel's parameters, all but the count take no registers.
+    __device__ __forceinline__ void begin_term(const split_barrier_handoff &planned, uint32_t)
+    {
+        const uint32_t so_far = everyone;
+        *this = planned;
+        everyone = so_far;
+    }
+
     __device__ __forceinline__ void end_stage()
     {
         everyone += gridDim.x;

@@ -120,15 +120,38 @@ struct weight_ring_with {
         static constexpr uint32_t own_quads = batch_quads / batch_pieces; // of a piece
 
         weight_ring_with &ring;
-        uint32_t quads_left;
+        uint32_t quads_left; // that have not been loaded
+        bool has_begun;
+        uint4 loaded[batch_quads];
 
+        // The first batch moves to registers while the block waits for its input. That shortens the
+        // path from one stage to the next, and frees its slots sooner.
         __device__ __forceinline__ void open(byte_range range)
         {
             quads_left = range.bytes / sizeof(uint4);
+            load();
         }
 
         template <class Use>
         __device__ __forceinline__ void read(Use use)
+        {
+            if (has_begun)
+                load();
+            has_begun = true;
+#pragma unroll
+            for (uint32_t i = 0; i < batch_quads; i++)
+                use(i, loaded[i]);
+        }
+
+        // Passes over what `run` did not read.
+        __device__ __forceinline__ void close()
+        {
+            while (quads_left)
+                load();
+        }
+
+    private:
+        __device__ __forceinline__ void load()
         {
             const uint32_t quads = min(quads_left, batch_pieces * piece_quads);
             const uint32_t pieces = (quads + piece_quads - 1) / piece_quads;
@@ -139,18 +162,9 @@ struct weight_ring_with {
                 at[i] = ring.next.after(i, ring.slots);
                 own[i] = ring.slot_at(at[i].slot, piece_bytes(Threads)) + threadIdx.x;
             }
-            wait_until(*ring.watchdog, "weights, in the ring's lap", ring.next.lap, [&] {
-                bool have_come = true;
-#pragma unroll
-                for (uint32_t i = 0; i < batch_pieces; i++)
-                    if (i < pieces)
-                        have_come &=
-                            ring.signals().full[at[i].slot].template has_ended<false>(at[i].lap);
-                return have_come;
-            });
+            await(at, pieces);
             if (!Rules::releases_after_reading)
                 release(at, pieces);
-            uint4 loaded[batch_quads];
             load_batch<Threads>(loaded, quads, [&](uint32_t i) {
                 return own[i / own_quads][i % own_quads * Threads];
             });
@@ -158,9 +172,25 @@ struct weight_ring_with {
                 release(at, pieces);
             ring.next = ring.next.after(pieces, ring.slots);
             quads_left -= quads;
+        }
+
+        // A piece that has come is not tested again: racecheck records each test that succeeds, and
+        // would stall the block for many seconds.
+        __device__ __forceinline__ void await(const ring_cursor (&at)[batch_pieces],
+                                              uint32_t pieces) const
+        {
+            bool has_come[batch_pieces] = {};
+            wait_until(*ring.watchdog, "weights, in the ring's lap", ring.next.lap, [&] {
+                bool have_all_come = true;
 #pragma unroll
-            for (uint32_t i = 0; i < batch_quads; i++)
-                use(i, loaded[i]);
+                for (uint32_t i = 0; i < batch_pieces; i++) {
+                    if (i < pieces && !has_come[i])
+                        has_come[i] =
+                            ring.signals().full[at[i].slot].template has_ended<false>(at[i].lap);
+                    have_all_come &= has_come[i] || i >= pieces;
+                }
+                return have_all_come;
+            });
         }
 
         __device__ __forceinline__ void release(const ring_cursor (&at)[batch_pieces],
@@ -170,13 +200,6 @@ struct weight_ring_with {
             for (uint32_t i = 0; i < batch_pieces; i++)
                 if (i < pieces)
                     ring.signals().empty[at[i].slot].arrive();
-        }
-
-        // Passes over what `run` did not read.
-        __device__ __forceinline__ void close()
-        {
-            while (quads_left)
-                read([](uint32_t, uint4) {});
         }
     };
 
