@@ -31,6 +31,8 @@ def by_isolation:
    | along("stream"; "competitor"; . // "none"; "\(p50 | figure) / \(.latency_us.p99 | figure)" + competitor_lost));
 def as_cublas($workload): .cases[] | .strategy = "cuBLAS in a graph" | .is_yardstick = true | .axes.workload = $workload;
 
+def with_bandwidth: along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)");
+
 def by_blocks($scenario): command, along($scenario; "blocks"; "\(.) blocks"; us | figure);
 def bytes: if . >= 1048576 then "\(. / 1048576) MiB" elif . >= 1024 then "\(. / 1024) KiB" else "\(.) B" end;
 
@@ -146,11 +148,12 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
 "us/frame, and the share of the GPU's bandwidth:", "",
 ($runs["pipeline-decode"] | command,
  (.cases += [("decode", "decode-small") as $workload | $runs["pipeline-cublas-" + $workload] | as_cublas($workload)]
-  | along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)"))),
+  | with_bandwidth)),
 "The cuBLAS rows come from:", "",
 ($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- \(origin)"), "",
 ([$torch | scan("[0-9.]+") | tonumber | figure]
  | "The transformer's model under torch.compile, in a CUDA graph on that card, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`."), "",
+($measured[1:][]["pipeline-decode"] // empty | command, with_bandwidth),
 "### The solver", "", "us for each solution. The yardstick is a graph of one lap, with the host testing for convergence.", "",
 ($runs["pipeline-solver", "pipeline-solver-host"] | command),
 (($runs["pipeline-solver-host"].cases[0] | .strategy = "The host tests" | .is_yardstick = true) as $host

@@ -17,12 +17,21 @@ TEST(each_tool_finds_a_planted_fault_of_its_kind)
     }
 }
 
+// It is slowest on mbarriers, and a ring that polled them carelessly would seem to hang.
+TEST(racecheck_keeps_up_with_the_weight_ring)
+{
+    assert_contains(
+        expect(0, "gpusync sanitize pipeline/tagged -a workload=decode --tool racecheck").out,
+        "Each pass: every output matched");
+}
+
 int main(void)
 {
     if (!has_gpu() || !program_answers("compute-sanitizer"))
         return MESON_SKIP;
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(each_tool_finds_a_planted_fault_of_its_kind),
+        IN_SANDBOX(racecheck_keeps_up_with_the_weight_ring),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
