@@ -85,7 +85,7 @@ void backend_run(struct trial *trial, const json_t *request, json_t *reply)
         scatter_memory(trial);
     trial_run(trial);
     nvtxRangePop();
-    if (trial->timed)
+    if (trial->timed || trial->verdict == VERDICT_HANG)
         nvml_observe(device, reply);
 }
 

@@ -126,6 +126,15 @@ TEST(a_percent_sign_in_the_folder_is_no_pattern)
     assert_contains(contents("100%p/racecheck-1.log"), "Race reported");
 }
 
+TEST(a_slow_wait_on_a_shared_gpu_is_no_finding)
+{
+#define STRESS_TWIN "%s TOY_WAIT_NS=%d000000000 toy-gpusync stress toy/twin --duration 1m"
+    assert_contains(expect(3, STRESS_TWIN, "TOY_BUSY=1", 2).out,
+                    "waited too long, but another process had the GPU too");
+    assert_contains(expect(1, STRESS_TWIN, "TOY_BUSY=1", 20).out, "toy/twin: hang");
+    assert_contains(expect(1, STRESS_TWIN, "", 2).out, "toy/twin: hang");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +148,7 @@ int main(void)
         IN_SANDBOX(the_tools_own_failure_is_no_answer),
         IN_SANDBOX(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access),
         IN_SANDBOX(a_percent_sign_in_the_folder_is_no_pattern),
+        IN_SANDBOX(a_slow_wait_on_a_shared_gpu_is_no_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

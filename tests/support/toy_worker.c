@@ -85,6 +85,8 @@ static void go_wrong_if_asked(struct trial *trial)
         trial_fail(trial, VERDICT_WRONG, "only this once");
     if (getenv("TOY_FAULT"))
         trial_fail(trial, VERDICT_ERROR, "the kernel failed: %s", getenv("TOY_FAULT"));
+    if (trial_seed(trial) == 2 && (uint64_t)setting("TOY_WAIT_NS", 0) > trial_patience_ns(trial))
+        trial_fail(trial, VERDICT_HANG, "block 0 waited too long");
 }
 
 static void hand_over_if_asked(struct trial *trial)
