@@ -33,6 +33,10 @@ def as_cublas($workload): .cases[] | .strategy = "cuBLAS in a graph" | .is_yards
 
 def with_bandwidth: along("pipeline"; "workload"; "`\(.)`"; "\(us | figure) (\(.metrics["% of bandwidth"] | figure)%)");
 
+def beside_torch:
+  .folder as $in | [$torch | scan("\($in)/\\S+ ([0-9.]+)")[0] | tonumber | figure]
+  | "The transformer's model under torch.compile, in a CUDA graph on that card, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`.", "";
+
 def by_blocks($scenario): command, along($scenario; "blocks"; "\(.) blocks"; us | figure);
 def bytes: if . >= 1048576 then "\(. / 1048576) MiB" elif . >= 1024 then "\(. / 1024) KiB" else "\(.) B" end;
 
@@ -60,7 +64,7 @@ def verdict_of($control):
 | def plot($name; $title): ($name | split("/")) as [$in, $file] | "![\($title)](../\($runs[$in].folder)/\($file).png)", "";
 "# Results", "",
 "<!-- scripts/tables writes this page from the files in results/. -->", "",
-"`scripts/measure` made these, on \($measured | map(.usual.environment | "an \(.gpu) with driver \(.driver) and toolkit \(.toolkit)") | join(", and on ")).",
+"`scripts/measure` made these, on \($measured | map(first(.[]).environment | "an \(.gpu) with driver \(.driver) and toolkit \(.toolkit)") | join(", and on ")).",
 "Times are medians, in microseconds unless a table says otherwise; the intervals and plots are in [results/](../results), and [Method](method.md) says how they are taken.",
 "A table with no command of its own comes from \($run | origin). Its floors were \($run.floors_us.host_round_trip | figure) us to the host and back, \($run.floors_us.host_mebibyte | figure) us for 1 MiB on the bus, and \($run.floors_us.block_to_block | figure) us from block to block.",
 "",
@@ -68,7 +72,7 @@ def verdict_of($control):
 "## program", "",
 "The [example programs](../examples/programs), unchanged, in us/step. Each strategy left the memory as the program's own step did, bit for bit.", "",
 ([("solver", "decode", "decode-layer", "stencil", "resnet", "gpt2", "compiled-decode") as $name | $runs["program-" + $name]
-  | def own($way): [$own_times | scan("program-\($name)/own.txt:\($way) \\D*([0-9.]+)")[0] | tonumber] | sort | .[length / 2 | floor];
+  | def own($way): .folder as $in | [$own_times | scan("\($in)/own.txt:\($way) \\D*([0-9.]+)")[0] | tonumber] | sort | .[length / 2 | floor];
     {name: "`\($name)`", step: .scenarios.program.step, origin: origin, us: (INDEX(passes("program")[]; .strategy) | map_values(us)),
      plain: own("plain"), by_hand: own("graph"), launcher: own("launcher"), seconds: own("seconds")}]
  | def ratio($over; $under): if $over and $under then "\($over / $under | figure) x" else "" end;
@@ -151,9 +155,9 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
   | with_bandwidth)),
 "The cuBLAS rows come from:", "",
 ($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- \(origin)"), "",
-([$torch | scan("[0-9.]+") | tonumber | figure]
- | "The transformer's model under torch.compile, in a CUDA graph on that card, took \(.[0]) us with cuBLAS's products, and \(.[1]) us with Inductor's own, tuned: `python3 bench/pipeline/baselines/transformer.py`."), "",
-($measured[1:][]["pipeline-decode"] // empty | command, with_bandwidth),
+($runs["pipeline-decode"] | beside_torch),
+($measured[1:][]["pipeline-decode"] // empty | .cases |= map(select(.axes.workload == "transformer"))
+ | command, with_bandwidth, beside_torch),
 "### The solver", "", "us for each solution. The yardstick is a graph of one lap, with the host testing for convergence.", "",
 ($runs["pipeline-solver", "pipeline-solver-host"] | command),
 (($runs["pipeline-solver-host"].cases[0] | .strategy = "The host tests" | .is_yardstick = true) as $host
@@ -205,7 +209,7 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 "ns/job on `counter`:", "", ($runs["lock-counter"] | command, along("lock"; "blocks"; "\(.) blocks"; ns | figure)),
 
 "## Do the intervals hold?", "",
-([first($measured[] | select(has("selection-1")))["usual", "selection-1", "selection-2"]] as $three
+([$runs["selection-" + ("0", "1", "2")]] as $three
  | [$three[].cases[] | select(.verdict == "pass") | "\(.scenario)/\(.strategy)" as $case
     | (.us_per_datum | {key: $case, low, high}), (.latency_us // empty | {key: "\($case) p50", low: .p50_low, high: .p50_high})]
  | [group_by(.key)[] | . as $same | range(length) as $one | range($one) as $other
@@ -224,7 +228,8 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
  | "Once both runs had ended, \(.workers) workers were left, and \(.used) of the GPU's memory was in use."), "",
 
 "## Checking a running program", "",
-"From `scripts/measure-commands \($folder)/commands`, on an \($run | card). Up to eight programs shared the GPU, so the seconds are generous.", "",
+($commands | capture("results/(?<card>\\w+)").card
+ | "From `scripts/measure-commands results/\(.)/commands`, on an \(ascii_upcase). Up to eight programs shared the GPU, so the seconds are generous."), "",
 (def rows($part): [$commands | scan("\($part).txt:(.*)")[0] | split(" ")][1:];
  def verdict: {"0": "pass", "1": "**caught**", "3": "no answer"}[.];
  "[PyTorch scripts](../tests/programs/python/sound.py) under `gpusync check --`, at a realistic size and at one where every block is simulated:", "",

@@ -30,7 +30,7 @@ TEST(a_report_of_times_renders_with_its_plots)
 TEST(no_column_is_cut_off_at_1200_pixels)
 {
     for (const char *const *run = (const char *[]){"h200/stream-rates", "h200/stream-isolation",
-                                                   "h100/pipeline-decode", NULL};
+                                                   "h200/pipeline-decode", NULL};
          *run; run++) {
         expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/%s -o %s", *run, *run);
         assert_int_equal(member_integer(render(*run, 1200), "cut_tables"), 0);

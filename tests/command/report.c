@@ -151,7 +151,7 @@ TEST(an_earlier_file_opens_whole_and_matches_todays_cases)
 {
     expect(0, "cp \"$GPUSYNC_SOURCE\"/tests/results/before-deadlines.json old.json");
     assert_string_equal(expect(0, "gpusync report old.json -o out | grep -c ' pass '").out, "31\n");
-    const char *out = expect(0, "gpusync compare old.json \"$GPUSYNC_SOURCE\"/results/h100 "
+    const char *out = expect(0, "gpusync compare old.json \"$GPUSYNC_SOURCE\"/results/h200 "
                                 "--threshold 1000 | awk '/only in OLD/ {print $1}'")
                           .out;
     assert_string_equal(out, "barrier/sharded\n"); // whose `settle` has become automatic
