@@ -14,14 +14,14 @@ static void confirm_hang(struct sweep *sweep, struct record *record)
 {
     AUTO_FREE char *doubt = text_format(
         "%s, but another process had the GPU too, and with %d times the patience that trial "
-        "passed. Run it again with the GPU to itself, or with a longer --timeout",
+        "did not hang. Run it again with the GPU to itself, or with a longer --timeout",
         member_text_or(record->reply, "message", "it hung"), PATIENCE_WHEN_SHARED);
     const double timeout_seconds = sweep->settings.timeout_seconds;
     sweep->settings.timeout_seconds *= PATIENCE_WHEN_SHARED;
     record->trials--; // for the same seed
     sweep_run_trial(sweep, record);
     sweep->settings.timeout_seconds = timeout_seconds;
-    if (record->verdict == VERDICT_PASS)
+    if (record->verdict == VERDICT_PASS || record->verdict == VERDICT_SKIPPED)
         record_overrule(record, VERDICT_INCONCLUSIVE, doubt);
 }
 

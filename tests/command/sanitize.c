@@ -131,6 +131,7 @@ TEST(a_slow_wait_on_a_shared_gpu_is_no_finding)
 #define STRESS_TWIN "%s TOY_WAIT_NS=%d000000000 toy-gpusync stress toy/twin --duration 1m"
     assert_contains(expect(3, STRESS_TWIN, "TOY_BUSY=1", 2).out,
                     "waited too long, but another process had the GPU too");
+    expect(3, STRESS_TWIN, "TOY_BUSY=1 TOY_FULL=1", 2);
     assert_contains(expect(1, STRESS_TWIN, "TOY_BUSY=1", 20).out, "toy/twin: hang");
     assert_contains(expect(1, STRESS_TWIN, "", 2).out, "toy/twin: hang");
 }

@@ -87,6 +87,8 @@ static void go_wrong_if_asked(struct trial *trial)
         trial_fail(trial, VERDICT_ERROR, "the kernel failed: %s", getenv("TOY_FAULT"));
     if (trial_seed(trial) == 2 && (uint64_t)setting("TOY_WAIT_NS", 0) > trial_patience_ns(trial))
         trial_fail(trial, VERDICT_HANG, "block 0 waited too long");
+    else if (trial_seed(trial) == 2 && getenv("TOY_FULL"))
+        trial_fail(trial, VERDICT_SKIPPED, "the GPU is out of memory");
 }
 
 static void hand_over_if_asked(struct trial *trial)
