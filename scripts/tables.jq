@@ -228,9 +228,9 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
  | "Once both runs had ended, \(.workers) workers were left, and \(.used) of the GPU's memory was in use."), "",
 
 "## Checking a running program", "",
-($commands | capture("results/(?<card>\\w+)").card
- | "From `scripts/measure-commands results/\(.)/commands`, on an \(ascii_upcase). Up to eight programs shared the GPU, so the seconds are generous."), "",
-(def rows($part): [$commands | scan("\($part).txt:(.*)")[0] | split(" ")][1:];
+(first($folders | split(" ")[] | select("\(.)/commands/" | inside($commands))) as $in
+ | "From `scripts/measure-commands \($in)/commands`, on an \($in | ltrimstr("results/") | ascii_upcase). Up to eight programs shared the GPU, so the seconds are generous.", "",
+ def rows($part): [$commands | scan("\($in)/commands/\($part).txt:(.*)")[0] | split(" ")][1:];
  def verdict: {"0": "pass", "1": "**caught**", "3": "no answer"}[.];
  "[PyTorch scripts](../tests/programs/python/sound.py) under `gpusync check --`, at a realistic size and at one where every block is simulated:", "",
  (rows("sound") | map(["`\(.[0])`", .[3], (.[1] | verdict), .[2], (.[4] | verdict)]) | table(["Script", "Kernels", "Verdict", "Seconds", "When small"])),

@@ -29,14 +29,14 @@ TEST(a_report_of_times_renders_with_its_plots)
 
 TEST(no_column_is_cut_off_at_1200_pixels)
 {
-    for (const char *const *run = (const char *[]){"h200/stream-rates", "h200/stream-isolation",
-                                                   "h200/pipeline-decode", NULL};
+    for (const char *const *run =
+             (const char *[]){"stream-rates", "stream-isolation", "pipeline-decode", NULL};
          *run; run++) {
-        expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/%s -o %s", *run, *run);
+        expect(0, "gpusync report \"$GPUSYNC_SOURCE\"/results/h200/%s -o %s", *run, *run);
         assert_int_equal(member_integer(render(*run, 1200), "cut_tables"), 0);
     }
     // On a phone they scroll, which shows that the measure can see it.
-    assert_true(member_integer(render("h200/stream-rates", 375), "cut_tables") > 0);
+    assert_true(member_integer(render("stream-rates", 375), "cut_tables") > 0);
 }
 
 TEST(a_finding_renders_with_both_source_lines)
