@@ -7,23 +7,7 @@
 
 #include <inttypes.h>
 
-enum { TRIALS_BEFORE_SKIPPING = 20, PATIENCE_WHEN_SHARED = 10 };
-
-// Processes take turns on a GPU, so a sound wait can outlast its patience. A deadlock outlasts any.
-static void confirm_hang(struct sweep *sweep, struct record *record)
-{
-    AUTO_FREE char *doubt = text_format(
-        "%s, but another process had the GPU too, and with %d times the patience that trial "
-        "did not hang. Run it again with the GPU to itself, or with a longer --timeout",
-        member_text_or(record->reply, "message", "it hung"), PATIENCE_WHEN_SHARED);
-    const double timeout_seconds = sweep->settings.timeout_seconds;
-    sweep->settings.timeout_seconds *= PATIENCE_WHEN_SHARED;
-    record->trials--; // for the same seed
-    sweep_run_trial(sweep, record);
-    sweep->settings.timeout_seconds = timeout_seconds;
-    if (record->verdict == VERDICT_PASS || record->verdict == VERDICT_SKIPPED)
-        record_overrule(record, VERDICT_INCONCLUSIVE, doubt);
-}
+enum { TRIALS_BEFORE_SKIPPING = 20 };
 
 // A drawn shape that the strategy cannot take is passed over; the case is skipped only if all were.
 static void soak(struct sweep *sweep, struct record *record)
@@ -38,9 +22,6 @@ static void soak(struct sweep *sweep, struct record *record)
                       record->planned.strategy->path, record->seconds, record->trials,
                       record->checked);
         sweep_run_trial(sweep, record);
-        if (record->verdict == VERDICT_HANG && member_is_true(record->reply, "shared") &&
-            !strategy_is_control(record->planned.strategy))
-            confirm_hang(sweep, record);
         if (record->verdict == VERDICT_PASS)
             has_passed = true;
         else if (record->verdict == VERDICT_SKIPPED && has_passed)

@@ -14,6 +14,8 @@
 static const double patience_share = 0.2;
 static const double save_interval_seconds = 0.5;
 
+enum { PATIENCE_WHEN_SHARED = 10 };
+
 void sweep_begin(struct sweep *sweep, struct backend *backend, const struct plan *plan,
                  struct sweep_settings settings)
 {
@@ -123,7 +125,14 @@ static void judge_sharing(const struct backend *backend, json_t *reply)
                             json_boolean(member_integer(reply, "processes") > ours));
 }
 
-void sweep_run_trial(struct sweep *sweep, struct record *record)
+static struct worker *worker_for(const struct sweep *sweep, const struct record *record)
+{
+    const struct strategy_entry *strategy = record->planned.strategy;
+    bool apart = sweep->timed && strategy->about.uses_graphs && record->planned.values;
+    return &(apart ? sweep->backend->graph_workers : sweep->backend->workers)[strategy->worker];
+}
+
+static void ask_for_trial(struct sweep *sweep, struct record *record, double timeout_seconds)
 {
     const struct sweep_settings *settings = &sweep->settings;
     const struct strategy_entry *strategy = record->planned.strategy;
@@ -133,18 +142,16 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
         "pinned", record->pinned, "request", "trial", "scenario", strategy->scenario->name,
         "strategy", record->planned.values ? strategy->about.name : NULL, "axes",
         record->planned.values, "seed", (json_int_t)settings->seed + record->trials, "device",
-        sweep->backend->device_index, "patience_seconds",
-        settings->timeout_seconds * patience_share, "timed", sweep->timed, "schedules",
-        (json_int_t)settings->schedules, "seconds", settings->duration_seconds);
+        sweep->backend->device_index, "patience_seconds", timeout_seconds * patience_share, "timed",
+        sweep->timed, "schedules", (json_int_t)settings->schedules, "seconds",
+        settings->duration_seconds);
     json_object_set_new(request, "sanitized", json_boolean(record->tool));
     json_object_set_new(request, "mishandles_loops",
                         json_boolean(tool_mishandles_loops(record->tool)));
 
-    bool apart = sweep->timed && strategy->about.uses_graphs && record->planned.values;
-    struct worker *worker =
-        &(apart ? sweep->backend->graph_workers : sweep->backend->workers)[strategy->worker];
+    struct worker *worker = worker_for(sweep, record);
     double start = monotonic_seconds();
-    json_auto_t *reply = worker_ask(worker, request, settings->timeout_seconds);
+    json_auto_t *reply = worker_ask(worker, request, timeout_seconds);
     if (!reply)
         return;
     json_object_update_missing_new(reply,
@@ -158,6 +165,29 @@ void sweep_run_trial(struct sweep *sweep, struct record *record)
     // process.
     if (verdict_is_finding(record->verdict) && !sweep->backend->simulated)
         worker_kill(worker);
+}
+
+// Processes take turns on a GPU, so a sound wait can outlast its patience. A deadlock outlasts any.
+static void confirm_hang(struct sweep *sweep, struct record *record)
+{
+    AUTO_FREE char *doubt = text_format(
+        "%s, but another process had the GPU too, and with %d times the patience that trial "
+        "did not hang. Run it again with the GPU to itself, or with a longer --timeout",
+        member_text_or(record->reply, "message", "it hung"), PATIENCE_WHEN_SHARED);
+    record->trials--; // for the same seed
+    ask_for_trial(sweep, record, sweep->settings.timeout_seconds * PATIENCE_WHEN_SHARED);
+    if (record->verdict == VERDICT_PASS || record->verdict == VERDICT_SKIPPED)
+        record_overrule(record, VERDICT_INCONCLUSIVE, doubt);
+    // Or a sanitizer would take this worker's clean exit for that of the one that hung.
+    worker_kill(worker_for(sweep, record));
+}
+
+void sweep_run_trial(struct sweep *sweep, struct record *record)
+{
+    ask_for_trial(sweep, record, sweep->settings.timeout_seconds);
+    if (record->verdict == VERDICT_HANG && member_is_true(record->reply, "shared") &&
+        !strategy_is_control(record->planned.strategy))
+        confirm_hang(sweep, record);
 }
 
 void sweep_save_now_and_then(struct sweep *sweep)

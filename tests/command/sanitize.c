@@ -136,6 +136,19 @@ TEST(a_slow_wait_on_a_shared_gpu_is_no_finding)
     assert_contains(expect(1, STRESS_TWIN, "", 2).out, "toy/twin: hang");
 }
 
+TEST(nor_is_it_one_when_timed_or_sanitized)
+{
+#define SLOW_WAIT "TOY_WAIT_NS=20000000000 toy-gpusync %s toy/quick toy/twin --seed 2"
+    install_mock_sanitizer();
+    const char *out = expect(3, "TOY_BUSY=1 " SLOW_WAIT, "run -o out").out;
+    assert_contains(out, "toy/twin: inconclusive: block 0 waited too long, but another process");
+    assert_string_equal(expect(0, "grep -c '\"us_per_datum\": *{' out/results.json").out, "1\n");
+    expect(1, SLOW_WAIT, "run");
+    assert_contains(expect(3, "TOY_BUSY=1 " SLOW_WAIT, "sanitize --tool memcheck").out,
+                    "toy/twin: inconclusive: block 0 waited too long, but another process");
+    expect(1, SLOW_WAIT, "sanitize --tool memcheck");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +163,7 @@ int main(void)
         IN_SANDBOX(a_fault_in_a_graph_counts_only_if_the_tool_names_the_access),
         IN_SANDBOX(a_percent_sign_in_the_folder_is_no_pattern),
         IN_SANDBOX(a_slow_wait_on_a_shared_gpu_is_no_finding),
+        IN_SANDBOX(nor_is_it_one_when_timed_or_sanitized),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
