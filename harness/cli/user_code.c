@@ -64,21 +64,26 @@ static const struct scenario_entry *scenario_for_workload(const struct catalog *
     return NULL;
 }
 
-static enum exit_code add_worker(const struct user_code *code, struct worker_recipe recipe,
-                                 const char *source)
+static struct worker_recipe completed(const struct user_code *code, struct worker_recipe recipe)
 {
-    struct backend *backend = code->backend;
+    const struct backend *backend = code->backend;
     recipe.flags = code->options->compiler_flags;
     recipe.prologue = code->prologue;
     recipe.workload = code->workload;
     recipe.front_end = code->front_end;
     recipe.simulated = backend->simulated;
     recipe.sm = backend->device ? (int)member_integer(backend->device, "sm") : OLDEST_COMMON_SM;
+    return recipe;
+}
+
+static enum exit_code add_worker(const struct user_code *code, struct worker_recipe recipe,
+                                 const char *source)
+{
     AUTO_FREE char *program = NULL;
     enum build_outcome outcome = build_user_worker(&recipe, &program);
     if (outcome != BUILT)
         return outcome == BUILD_REJECTED ? EXIT_BAD_INPUT : EXIT_NO_ANSWER;
-    AUTO_FREE char *failure = backend_add_worker(backend, program, source);
+    AUTO_FREE char *failure = backend_add_worker(code->backend, program, source);
     if (failure)
         complain("%s compiled, but %s as it started; for a whole program with its own main, use "
                  "gpusync check",
@@ -104,13 +109,20 @@ static enum exit_code rebuild_ours(const struct user_code *code,
         recipes[at->worker].launches_from_device |= at->about.needs & FEATURE_DYNAMIC_PARALLELISM;
     }
     backend_drop_workers(code->backend);
+    pid_t builders[MOST_WORKERS] = {0};
+    for (size_t i = 0; i < MOST_WORKERS; i++) {
+        recipes[i].title = workload;
+        recipes[i].files = (struct words){&workload, 1};
+        recipes[i] = completed(code, recipes[i]);
+        if (i > 0 && recipes[i].sources.count)
+            builders[i] = start_building_ahead(&recipes[i]);
+    }
     enum exit_code result = EXIT_ALL_WELL;
-    for (struct worker_recipe *recipe = recipes; recipe < recipes + MOST_WORKERS; recipe++) {
-        recipe->title = workload;
-        recipe->files = (struct words){&workload, 1};
-        if (recipe->sources.count && result == EXIT_ALL_WELL)
-            result = add_worker(code, *recipe, NULL);
-        free(recipe->sources.items);
+    for (size_t i = 0; i < MOST_WORKERS; i++) {
+        if (recipes[i].sources.count && result == EXIT_ALL_WELL)
+            result = add_worker(code, recipes[i], NULL);
+        stop_building_ahead(builders[i]);
+        free(recipes[i].sources.items);
     }
     return result;
 }
@@ -152,13 +164,12 @@ static enum exit_code add_strategy(const struct user_code *code, const char *pat
     if (!text)
         return EXIT_BAD_INPUT;
     const char *files[] = {path, code->options->workload};
-    enum exit_code result = add_worker(
-        code,
-        (struct worker_recipe){.title = path,
-                               .strategy = inclusion,
-                               .files = {files, files[1] ? 2 : 1},
-                               .launches_from_device = strstr(text, "FEATURE_DYNAMIC_PARALLELISM")},
-        publishable_path(path));
+    const struct worker_recipe recipe = {.title = path,
+                                         .strategy = inclusion,
+                                         .files = {files, files[1] ? 2 : 1},
+                                         .launches_from_device =
+                                             strstr(text, "FEATURE_DYNAMIC_PARALLELISM")};
+    enum exit_code result = add_worker(code, completed(code, recipe), publishable_path(path));
     return result != EXIT_ALL_WELL ||
                    has_new_names(&code->backend->catalog, code->backend->worker_count - 1, path)
                ? result

@@ -11,8 +11,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define UNIT "unit.cu"
@@ -227,4 +230,21 @@ enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **
     }
     cache_close(&entry);
     return outcome;
+}
+
+pid_t start_building_ahead(const struct worker_recipe *recipe)
+{
+    const pid_t builder = fork();
+    if (builder != 0)
+        return builder;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    char *program = NULL;
+    _exit(build_user_worker(recipe, &program));
+}
+
+void stop_building_ahead(pid_t builder)
+{
+    if (builder > 0 && kill(builder, SIGTERM) == 0)
+        waitpid(builder, NULL, 0);
 }

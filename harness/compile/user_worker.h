@@ -3,6 +3,8 @@
 
 #include "compile/simulator_build.h"
 
+#include <sys/types.h>
+
 struct worker_recipe {
     const char *title;    // for messages
     const char *prologue; // the unit's first lines
@@ -19,3 +21,9 @@ struct worker_recipe {
 
 // Unless it is built, or was already, the user has been told why. The caller frees `program`.
 enum build_outcome build_user_worker(const struct worker_recipe *recipe, char **program);
+
+// Builds it in a silent child process. A later build_user_worker() waits for that and finds it in
+// the cache, or else meets the same error and reports it.
+pid_t start_building_ahead(const struct worker_recipe *recipe);
+// Takes 0 for none.
+void stop_building_ahead(pid_t builder);

@@ -10,6 +10,18 @@ TEST(a_workload_may_use_cub)
     assert_all_pass("out", 2);
 }
 
+// A strategy that launches from the device has a worker of its own.
+TEST(two_workers_for_one_workload_read_as_one_build)
+{
+#define LIST_FOR_GPU "gpusync list barrier --backend cuda --workload "
+    const struct outcome built = expect(0, EXAMPLES LIST_FOR_GPU "heat.cu");
+    assert_contains(built.out, "barrier/dynamic-launch");
+    assert_string_equal(built.err, "Compiling heat.cu\n");
+    put_file("bad.cu", "#error only once\n");
+    assert_string_equal(
+        expect(0, LIST_FOR_GPU "bad.cu 2>&1 | grep -c 'error: #error only once'").out, "1\n");
+}
+
 TEST(a_race_in_a_strategy_with_inline_ptx_is_found)
 {
     expect(0, EXAMPLES "sed -i 's|^.*; // the acquire.*|asm volatile(\"fence.acq_rel.cta;\" ::: "
@@ -52,6 +64,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_workload_may_use_cub),
+        IN_SANDBOX(two_workers_for_one_workload_read_as_one_build),
         IN_SANDBOX(a_race_in_a_strategy_with_inline_ptx_is_found),
         IN_SANDBOX(a_header_that_shadows_another_is_noticed),
         IN_SANDBOX(a_library_that_changes_is_linked_again),
