@@ -4,6 +4,8 @@
 
 #include "pipeline/matrix_rows.cuh"
 
+#include <numbers>
+
 constexpr uint32_t head_width = 64, head_octets = head_width / quad_weights;
 constexpr uint32_t group_heads = 4;
 constexpr uint32_t group_width = (group_heads + 2) * head_width; // its queries, key and value
@@ -34,16 +36,27 @@ struct cached_position {
 template <uint32_t Threads>
 struct attention {
     static constexpr uint32_t threads = Threads, warps = threads / 32;
-    static constexpr uint32_t passes = 5, at_once = threads / head_octets;
-    static constexpr uint32_t most_positions = passes * at_once;
+    static constexpr uint32_t passes = 8, at_once = threads / head_octets;
+    static constexpr uint32_t longest_prompt = passes * at_once, most_steps = at_once;
+
+    // A lane's octet of one position.
+    struct entry {
+        uint4 key, value;
+    };
+
+    struct loaded_early {
+        octet turn;
+        entry prompt[passes];
+    };
 
     // A warp's share of the softmax, relative to its own peak.
     struct share {
         float sums[head_width], mass, peak;
     };
 
-    cached_position *cache; // of each group in turn
-    const octet *turns;     // of each position
+    const cached_position *prompts; // of each group in turn, as is the next
+    cached_position *decoded;
+    const octet *turns;     // of each step
     uint32_t prompt, steps; // positions before the first step; and then it starts again
     uint32_t group_blocks;  // of the stage before
 
@@ -52,42 +65,39 @@ struct attention {
         return {block.index / group_heads * group_blocks, group_blocks};
     }
 
-    __device__ __forceinline__ octet prepare(gpusync::stage_block block) const
+    // No stage writes the prompt's part of the cache, so that need not wait.
+    __device__ __forceinline__ loaded_early prepare(gpusync::stage_block block) const
     {
-        const uint32_t quarter = prompt / group_heads;
-        if (threadIdx.x == 0)
-            gpusync::prefetch_to_l2(own_cache(block) + block.index % group_heads * quarter,
-                                    quarter * (uint32_t)sizeof(cached_position));
-        return turns[position_of(block) * head_octets + threadIdx.x % head_octets];
+        const uint32_t first = block.index / group_heads * prompt;
+        loaded_early early = {turns[block.frame % steps * head_octets + own_octet()]};
+        for (uint32_t pass = 0; pass < passes; pass++)
+            early.prompt[pass] = entry_of(prompts[first + min(place_of(pass), prompt - 1)]);
+        return early;
     }
 
     __device__ __forceinline__ void run(const octet *groups, float *slice,
-                                        gpusync::stage_block block, const octet &turn) const
+                                        gpusync::stage_block block, const loaded_early &early) const
     {
-        const uint32_t part = threadIdx.x % head_octets, position = position_of(block);
-        constexpr uint32_t key_at = group_heads * head_octets, value_at = key_at + head_octets;
+        const uint32_t step = block.frame % steps;
         const uint32_t group_at = block.index / group_heads * (group_width / quad_weights);
+        const octet *group = groups + group_at + own_octet();
         const uint32_t query_at = block.index % group_heads * head_octets;
-        const octet *group = groups + group_at + part;
-        cached_position *cached = own_cache(block);
-        // Only the lanes that take this step's position have use for these two.
-        const uint4 key = narrowed(rotated(group[key_at], turn));
-        const uint4 value = narrowed(group[value_at]);
-        const octet query = rotated(group[query_at], turn);
-        if (threadIdx.x / head_octets == position % at_once && block.index % group_heads == 0) {
-            cached[position].key[part] = key;
-            cached[position].value[part] = value;
+        const octet unrotated = group[query_at];
+        entry latest = {};
+        if (place_of(0) <= step)
+            latest = decoded_entry(group, early.turn, step, block);
+        const octet query = rotated(unrotated, early.turn);
+        float scores[passes + 1]; // the last pass takes the decoded positions
+        uint4 values[passes + 1];
+        for (uint32_t pass = 0; pass <= passes; pass++) {
+            const entry &own = pass < passes ? early.prompt[pass] : latest;
+            const bool exists = pass < passes ? place_of(pass) < prompt : place_of(0) <= step;
+            const float score = lanes_sum(query.dot(own.key), 1, 4) * score_scale;
+            scores[pass] = exists ? score : 2 * lowest;
+            values[pass] = own.value;
         }
-        uint4 loaded[passes];
-        for (uint32_t pass = 0; pass < passes; pass++)
-            loaded[pass] = place_of(pass) < position ? cached[place_of(pass)].key[part] : key;
-        float scores[passes];
-        for (uint32_t pass = 0; pass < passes; pass++)
-            scores[pass] = query.dot(loaded[pass]);
-        for (uint32_t pass = 0; pass < passes; pass++)
-            loaded[pass] = place_of(pass) < position ? cached[place_of(pass)].value[part] : value;
         share *shares = static_cast<share *>(block.shared);
-        weigh(scores, loaded, position, shares[threadIdx.x / 32]);
+        weigh(scores, values, shares[threadIdx.x / 32]);
         block.sync();
         for (uint32_t i = threadIdx.x; i < head_width; i += threads)
             slice[i] = merged(shares, i);
@@ -95,21 +105,36 @@ struct attention {
 
 private:
     static constexpr float lowest = -1e30F;
+    // Scores are over the square root of head_width, and in powers of 2 for exp2f.
+    static constexpr float score_scale = std::numbers::log2e_v<float> / 8;
 
-    __device__ __forceinline__ uint32_t position_of(gpusync::stage_block block) const
-    {
-        return prompt + block.frame % steps;
-    }
-
-    __device__ __forceinline__ cached_position *own_cache(gpusync::stage_block block) const
-    {
-        const uint32_t first = block.index / group_heads * (prompt + steps);
-        return cache + first;
-    }
+    __device__ __forceinline__ static uint32_t own_octet() { return threadIdx.x % head_octets; }
 
     __device__ __forceinline__ static uint32_t place_of(uint32_t pass)
     {
         return pass * at_once + threadIdx.x / head_octets;
+    }
+
+    __device__ __forceinline__ static entry entry_of(const cached_position &cached)
+    {
+        return {cached.key[own_octet()], cached.value[own_octet()]};
+    }
+
+    // This step's own comes from the stage before, and the group's first head caches it.
+    __device__ __forceinline__ entry decoded_entry(const octet *group, const octet &turn,
+                                                   uint32_t step, gpusync::stage_block block) const
+    {
+        constexpr uint32_t key_at = group_heads * head_octets, value_at = key_at + head_octets;
+        cached_position &cached = decoded[block.index / group_heads * steps + place_of(0)];
+        const bool is_fresh = place_of(0) == step;
+        // With no branch between them, both loads are under way at once.
+        const entry earlier = is_fresh ? entry{} : entry_of(cached);
+        const entry fresh = {narrowed(rotated(group[key_at], turn)), narrowed(group[value_at])};
+        if (is_fresh && block.index % group_heads == 0) {
+            cached.key[own_octet()] = fresh.key;
+            cached.value[own_octet()] = fresh.value;
+        }
+        return is_fresh ? fresh : earlier;
     }
 
     // Over the lanes from `nearest` to `farthest` away.
@@ -120,24 +145,19 @@ private:
         return value;
     }
 
-    // Each lane has an octet's part of the scores.
-    __device__ __forceinline__ static void weigh(float (&scores)[passes],
-                                                 const uint4 (&values)[passes], uint32_t position,
-                                                 share &warps_share)
+    __device__ __forceinline__ static void
+    weigh(const float (&scores)[passes + 1], const uint4 (&values)[passes + 1], share &warps_share)
     {
         float peak = lowest;
-        for (uint32_t pass = 0; pass < passes; pass++) {
-            const float score = lanes_sum(scores[pass], 1, 4) / sqrtf(head_width);
-            scores[pass] = place_of(pass) <= position ? score : 2 * lowest;
-            peak = fmaxf(peak, scores[pass]);
-        }
+        for (float score : scores)
+            peak = fmaxf(peak, score);
         for (int distance = head_octets; distance < 32; distance *= 2)
             peak = fmaxf(peak, __shfl_xor_sync(~0U, peak, distance));
         float sums[quad_weights] = {}, mass = 0;
-        for (uint32_t pass = 0; pass < passes; pass++) {
+        for (uint32_t pass = 0; pass <= passes; pass++) {
             float value[quad_weights];
             widen(values[pass], value);
-            const float weight = expf(scores[pass] - peak);
+            const float weight = exp2f(scores[pass] - peak);
             mass += weight;
             for (uint32_t i = 0; i < quad_weights; i++)
                 sums[i] += weight * value[i];
@@ -160,7 +180,7 @@ private:
         for (uint32_t warp = 0; warp < warps; warp++)
             peak = fmaxf(peak, shares[warp].peak);
         for (uint32_t warp = 0; warp < warps; warp++) {
-            const float fading = expf(shares[warp].peak - peak);
+            const float fading = exp2f(shares[warp].peak - peak);
             sum += fading * shares[warp].sums[i];
             mass += fading * shares[warp].mass;
         }

@@ -15,7 +15,8 @@ using gpusync::stage_block;
 #ifdef GPUSYNC_SIMULATOR
 constexpr uint32_t block_threads = 32;
 #else
-constexpr uint32_t block_threads = 512;
+// With 512 and a ring's warp, a thread has 96 registers, and a persistent kernel spills.
+constexpr uint32_t block_threads = 256;
 #endif
 
 constexpr model large = {16, 2048, 8192, 32000, 256, 128};
@@ -45,7 +46,7 @@ struct embed {
 
 // RMSNorm and a product. The norm only scales the rows, so the product need not wait for it.
 struct normed_rows : rows {
-    static constexpr int registers = 64; // so that the next kernel's blocks fit too
+    static constexpr int registers = 128; // so that the next kernel's blocks fit too
 
     const octet *gains;
     uint32_t row_count; // of a block
@@ -103,7 +104,7 @@ struct project : normed_rows {
 };
 
 struct add_product : rows {
-    static constexpr int registers = 64;
+    static constexpr int registers = 128;
 
     const float *residual;
     uint32_t row_count;
@@ -115,7 +116,8 @@ struct add_product : rows {
         const uint32_t first_row = block.index * row_count;
         const float *own = residual + first_row;
         const float first = threadIdx.x < row_count ? own[threadIdx.x] : 0; // while it multiplies
-        const octet x[] = {input[own_octet(0)], input[own_octet(1)]};
+        const octet x[] = {input[own_octet(0)], input[own_octet(1)], input[own_octet(2)],
+                           input[own_octet(3)]};
         multiply(x, weights, block);
         for (uint32_t row = threadIdx.x; row < row_count; row += threads)
             slice[row] = (row == threadIdx.x ? first : own[row]) + scale * row_sum(row, block);
@@ -179,9 +181,10 @@ struct choose {
 
 template <const model &Model>
 struct workload {
-    static constexpr uint32_t blocks = Model.blocks, positions = Model.prompt + steps;
-    static constexpr uint32_t layer_positions = Model.groups() * positions;
-    static_assert(positions <= attend::most_positions);
+    static constexpr uint32_t blocks = Model.blocks;
+    static constexpr uint32_t layer_prompts = Model.groups() * Model.prompt;
+    static constexpr uint32_t layer_steps = Model.groups() * steps;
+    static_assert(Model.prompt <= attend::longest_prompt && steps <= attend::most_steps);
 
     using input = uint32_t;
     using output = float;
@@ -192,7 +195,8 @@ struct workload {
         seeded_matrices matrices;
         const float *gains; // for each matrix
         const octet *turns;
-        cached_position *caches;
+        const cached_position *prompts;
+        cached_position *decoded;
         float
             *residuals; // one before each half of a layer, so that none is written while it is read
         uint32_t *fed_back;
@@ -205,18 +209,18 @@ struct workload {
             for (float gain : Model.gains_of(matrix))
                 gains.push_back(gain);
         std::vector<octet> turns;
-        for (uint32_t i = 0; i < positions * head_octets; i++)
-            turns.push_back(turns_at(i / head_octets, i % head_octets));
-        std::vector<cached_position> caches((size_t)Model.layers * layer_positions);
-        for (uint32_t i = 0; i < caches.size(); i++)
-            if (i % positions < Model.prompt)
-                caches[i] = from_prompt(i / layer_positions, i % layer_positions / positions,
-                                        i % positions);
+        for (uint32_t i = 0; i < steps * head_octets; i++)
+            turns.push_back(turns_at(Model.prompt + i / head_octets, i % head_octets));
+        std::vector<cached_position> prompts((size_t)Model.layers * layer_prompts);
+        for (uint32_t i = 0; i < prompts.size(); i++)
+            prompts[i] =
+                from_prompt(i / layer_prompts, i % layer_prompts / Model.prompt, i % Model.prompt);
         return {{memory, [](uint32_t matrix) { return Model.shape_of(matrix); },
                  Model.scoring() + 1, blocks},
                 memory.uploaded(gains.data(), gains.size()),
                 memory.uploaded(turns.data(), turns.size()),
-                memory.uploaded(caches.data(), caches.size()),
+                memory.uploaded(prompts.data(), prompts.size()),
+                memory.on_device<cached_position>((size_t)Model.layers * layer_steps),
                 memory.on_device<float>((2 * (size_t)Model.layers + 1) * Model.width),
                 memory.on_device<uint32_t>(1)};
     }
@@ -224,20 +228,22 @@ struct workload {
     static void describe(const data &own, stages &chain)
     {
         chain.input_bytes = sizeof(input);
-        chain.bytes_read =
-            own.matrices.bytes() + sizeof(cached_position[Model.layers][layer_positions]);
+        chain.bytes_read = own.matrices.bytes() +
+                           sizeof(cached_position[Model.layers][layer_prompts + layer_steps]);
         chain.passes_only_outputs = true;
         chain.add(
             embed{rows_of(own, Model.scoring()), Model.width / blocks / quad_weights, own.fed_back},
             slices(Model.width), {.output = own.residuals, .reads = {own.fed_back}});
         for (uint32_t first = 0; first < Model.scoring(); first += LAYER_MATRICES) {
-            cached_position *cache = own.caches + (size_t)first / LAYER_MATRICES * layer_positions;
+            const size_t layer = first / LAYER_MATRICES;
+            cached_position *decoded = own.decoded + layer * layer_steps;
             add_projection(own, first + QKV, "qkv", chain);
-            chain.add(attend{cache, own.turns, Model.prompt, steps, blocks / Model.groups()},
+            chain.add(attend{own.prompts + layer * layer_prompts, decoded, own.turns, Model.prompt,
+                             steps, blocks / Model.groups()},
                       {.blocks = Model.heads(),
                        .slice_bytes = sizeof(float[head_width]),
                        .shared_bytes = sizeof(attend::share[attend::warps])},
-                      {.writes = {cache}});
+                      {.writes = {decoded}});
             add_to_residual(own, first + MIX, "mix heads", chain);
             add_projection(own, first + GATE_AND_UP, "gate and up", chain);
             add_to_residual(own, first + DOWN, "down", chain);

@@ -101,6 +101,13 @@ struct mbarrier {
             in_block(rank, this).bits));
     }
 
+    // The phase then needs so many more bytes of bulk copies too.
+    __device__ __forceinline__ void expect(uint32_t bytes)
+    {
+        GPUSYNC_HOPPER("mbarrier.expect_tx.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)),
+                       "r"(bytes));
+    }
+
     __device__ __forceinline__ void arrive_expecting(uint32_t bytes)
     {
         GPUSYNC_HOPPER(

@@ -16,12 +16,16 @@ TEST(the_solver_and_the_transformer_pass_under_every_strategy)
 // The short lease closes rings midway.
 TEST(weights_of_any_size_come_through_the_ring)
 {
-#define RANDOM_WEIGHTS                                                                             \
-    STRESS "pipeline/split-barrier --workload "                                                    \
-           "\"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
+#define RANDOM_WEIGHTS STRESS "--workload \"$GPUSYNC_SOURCE\"/tests/programs/random_weights.cu "
     for (int seed = 1; seed <= 4; seed++)
-        expect(0, "SEED=%d " RANDOM_WEIGHTS "--schedules 2 -a frames=3 -a lease=1", seed);
-    assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS).out,
+        expect(0,
+               "SEED=%d " RANDOM_WEIGHTS
+               "pipeline/split-barrier --schedules 2 -a frames=3 -a lease=1",
+               seed);
+    // Long enough for batches to use their signals again.
+    expect(0, "SEED=1 " RANDOM_WEIGHTS
+              "pipeline/dataflow --schedules 1 -a frames=12 -a lease=unlimited");
+    assert_contains(expect(3, "SEED=1 IN_LOOP=1 " RANDOM_WEIGHTS "pipeline/split-barrier").out,
                     "let weigh read its weights through a pointer");
 }
 

@@ -2,9 +2,10 @@
 // stays busy while the block waits. One more warp issues the bulk copies, at an even pace: a burst
 // whenever slots come free would hold up the activations behind it. It needs sm_90.
 //
-// Ordering: a slot's `full` mbarrier counts the bytes of its copy. Each reader releases the
-// slot on its `empty` mbarrier, which the filler acquires before its proxy fence and the next copy.
-// Progress: both sides take the pieces in one order, and the filler waits only for its own block.
+// Ordering: a batch's `full` mbarrier counts the bytes of its copies. Each reader releases the
+// batch on its `empty` mbarrier, which the filler acquires before its proxy fence and the next copy
+// into those slots.
+// Progress: both sides take the batches in one order, and the filler waits only for its own block.
 #pragma once
 
 #include <gpusync/hopper.cuh>
@@ -14,22 +15,17 @@ namespace gpusync::pipeline
 {
 
 constexpr uint32_t batch_pieces = 4; // a piece fills one slot
-constexpr uint32_t most_ring_slots = 16;
+constexpr uint32_t most_ring_slots = 32;
 
-// Which slot is next, and how often the ring has gone round.
-struct ring_cursor {
-    uint32_t slot, lap;
-
-    // By no more than a lap.
-    __device__ __forceinline__ ring_cursor after(uint32_t pieces, uint32_t slots) const
-    {
-        return slot + pieces < slots ? ring_cursor{slot + pieces, lap}
-                                     : ring_cursor{slot + pieces - slots, lap + 1};
-    }
+struct batch_signals {
+    mbarrier full, empty;
 };
 
+// A batch has at least one slot, so those in the ring never share their signals.
 struct alignas(128) ring_signals {
-    mbarrier full[most_ring_slots], empty[most_ring_slots], closed;
+    batch_signals batches[most_ring_slots];
+    mbarrier closed;
+    uint8_t pieces[most_ring_slots]; // of each batch, for the filler
 };
 
 // `Rules` says when a reader gives its slots back.
@@ -41,7 +37,7 @@ struct weight_ring_with {
     uint32_t slots;
     float ns_a_byte;
     const gpusync_watchdog *watchdog;
-    ring_cursor next; // each thread has its own
+    uint32_t next_slot, next_batch; // each thread has its own
 
     GPUSYNC_ANYWHERE static constexpr uint32_t piece_bytes(uint32_t readers)
     {
@@ -77,9 +73,9 @@ struct weight_ring_with {
     {
         watchdog = &bounds;
         if (threadIdx.x == 0) {
-            for (uint32_t slot = 0; slot < slots; slot++) {
-                signals().full[slot].init(1);
-                signals().empty[slot].init(readers);
+            for (batch_signals &batch : signals().batches) {
+                batch.full.init(1);
+                batch.empty.init(readers);
             }
             signals().closed.init(1);
             fence_async_proxy();
@@ -91,17 +87,17 @@ struct weight_ring_with {
     template <class Chain>
     __device__ __forceinline__ void fill(const typename Chain::stage *stages, uint32_t count)
     {
-        uint64_t due_ns = 0;
-        for (bool goes_on = threadIdx.x % 32 == 0; goes_on; goes_on &= next.slot || next.lap) {
+        filler own = {.free_slots = slots};
+        for (bool goes_on = threadIdx.x % 32 == 0; goes_on; goes_on &= own.has_weights) {
             for (const auto *stage = stages; stage < stages + count && goes_on; stage++)
                 for (uint32_t index = blockIdx.x, turn = 0; index < stage->plan.blocks && goes_on;
                      index += gridDim.x)
                     goes_on = send(range_of<Chain>(*stage, index, turn++),
-                                   piece_bytes(Chain::readers), due_ns);
+                                   piece_bytes(Chain::readers), own);
         }
         // A block must not end while a copy into it is under way.
-        for (uint32_t slot = 0; slot < (next.lap ? slots : next.slot); slot++)
-            while (!signals().full[slot].template has_ended<false>(next.lap - (slot >= next.slot)))
+        for (uint32_t batch = own.released_batches; batch != next_batch; batch++)
+            while (!is_full(batch))
                 continue;
     }
 
@@ -154,52 +150,24 @@ struct weight_ring_with {
         __device__ __forceinline__ void load()
         {
             const uint32_t quads = min(quads_left, batch_pieces * piece_quads);
-            const uint32_t pieces = (quads + piece_quads - 1) / piece_quads;
-            ring_cursor at[batch_pieces];
+            const uint32_t batch = ring.next_batch;
             const uint4 *own[batch_pieces];
 #pragma unroll
-            for (uint32_t i = 0; i < batch_pieces; i++) {
-                at[i] = ring.next.after(i, ring.slots);
-                own[i] = ring.slot_at(at[i].slot, piece_bytes(Threads)) + threadIdx.x;
-            }
-            await(at, pieces);
-            if (!Rules::releases_after_reading)
-                release(at, pieces);
+            for (uint32_t i = 0; i < batch_pieces; i++)
+                own[i] = ring.slot_at(ring.slot_after(i), piece_bytes(Threads)) + threadIdx.x;
+            if (quads)
+                wait_until(*ring.watchdog, "weights, in the ring's batch", batch,
+                           [&] { return ring.is_full(batch); });
+            if (quads && !Rules::releases_after_reading)
+                ring.signals_of(batch).empty.arrive();
             load_batch<Threads>(loaded, quads, [&](uint32_t i) {
                 return own[i / own_quads][i % own_quads * Threads];
             });
-            if (Rules::releases_after_reading)
-                release(at, pieces);
-            ring.next = ring.next.after(pieces, ring.slots);
+            if (quads && Rules::releases_after_reading)
+                ring.signals_of(batch).empty.arrive();
+            ring.next_slot = ring.slot_after((quads + piece_quads - 1) / piece_quads);
+            ring.next_batch += quads != 0;
             quads_left -= quads;
-        }
-
-        // A piece that has come is not tested again: racecheck records each test that succeeds, and
-        // would stall the block for many seconds.
-        __device__ __forceinline__ void await(const ring_cursor (&at)[batch_pieces],
-                                              uint32_t pieces) const
-        {
-            bool has_come[batch_pieces] = {};
-            wait_until(*ring.watchdog, "weights, in the ring's lap", ring.next.lap, [&] {
-                bool have_all_come = true;
-#pragma unroll
-                for (uint32_t i = 0; i < batch_pieces; i++) {
-                    if (i < pieces && !has_come[i])
-                        has_come[i] =
-                            ring.signals().full[at[i].slot].template has_ended<false>(at[i].lap);
-                    have_all_come &= has_come[i] || i >= pieces;
-                }
-                return have_all_come;
-            });
-        }
-
-        __device__ __forceinline__ void release(const ring_cursor (&at)[batch_pieces],
-                                                uint32_t pieces) const
-        {
-#pragma unroll
-            for (uint32_t i = 0; i < batch_pieces; i++)
-                if (i < pieces)
-                    ring.signals().empty[at[i].slot].arrive();
         }
     };
 
@@ -211,6 +179,13 @@ struct weight_ring_with {
 
 private:
     static constexpr uint64_t clock_step_ns = 32;
+
+    struct filler {
+        uint32_t free_slots;
+        uint32_t released_batches; // that it has seen
+        uint64_t due_ns;           // of the next copy
+        bool has_weights;
+    };
 
     // Just under what a kernel that only reads achieves: 94% of the rated speed, on H100 and H200.
     static float bytes_a_ns()
@@ -245,6 +220,22 @@ private:
         return *reinterpret_cast<ring_signals *>(dynamic_shared_memory() + offset);
     }
 
+    __device__ __forceinline__ batch_signals &signals_of(uint32_t batch) const
+    {
+        return signals().batches[batch % most_ring_slots];
+    }
+
+    __device__ __forceinline__ bool is_full(uint32_t batch) const
+    {
+        return signals_of(batch).full.template has_ended<false>(batch / most_ring_slots);
+    }
+
+    // By no more than a lap.
+    __device__ __forceinline__ uint32_t slot_after(uint32_t pieces) const
+    {
+        return next_slot + pieces < slots ? next_slot + pieces : next_slot + pieces - slots;
+    }
+
     __device__ __forceinline__ uint4 *slot_at(uint32_t slot, uint32_t slot_bytes) const
     {
         return reinterpret_cast<uint4 *>(
@@ -266,39 +257,57 @@ private:
     }
 
     // The readers' waits are bounded, and then they close the ring; so this one needs no deadline.
-    __device__ __forceinline__ bool await_empty_slot() const
+    __device__ __forceinline__ bool await_free_slot(filler &own) const
     {
+        if (own.free_slots)
+            return true;
+        const uint32_t oldest = own.released_batches;
         bool is_closed = false;
-        return next.lap == 0 ||
-               (wait_until({UINT64_MAX, watchdog->gave_up, watchdog->alarm}, "an empty slot",
-                           next.lap,
-                           [&] {
-                               return signals().empty[next.slot].has_already_ended(next.lap - 1) ||
-                                      (is_closed = signals().closed.has_already_ended(0));
-                           }) &&
-                !is_closed);
+        auto is_over = [&] {
+            return signals_of(oldest).empty.has_already_ended(oldest / most_ring_slots) ||
+                   (is_closed = signals().closed.has_already_ended(0));
+        };
+        if (!wait_until({UINT64_MAX, watchdog->gave_up, watchdog->alarm}, "the readers of batch",
+                        oldest, is_over) ||
+            is_closed)
+            return false;
+        own.free_slots = signals().pieces[own.released_batches++ % most_ring_slots];
+        return true;
+    }
+
+    __device__ __forceinline__ void keep_pace(uint32_t bytes, uint64_t &due_ns) const
+    {
+        uint64_t now_ns = global_time_ns();
+        while (now_ns < due_ns)
+            now_ns = global_time_ns();
+        // It makes up for the clock's steps, but not for a stall.
+        due_ns = max(due_ns + clock_step_ns, now_ns) - clock_step_ns +
+                 (uint32_t)((float)bytes * ns_a_byte);
     }
 
     // False if the ring was closed first.
-    __device__ __forceinline__ bool send(byte_range range, uint32_t slot_bytes, uint64_t &due_ns)
+    __device__ __forceinline__ bool send(byte_range range, uint32_t slot_bytes, filler &own)
     {
-        for (uint32_t sent = 0; sent < range.bytes; sent += slot_bytes) {
-            if (!await_empty_slot())
-                return false;
-            const uint32_t bytes = min(range.bytes - sent, slot_bytes);
-            fence_async_proxy();
-            uint64_t now_ns = global_time_ns();
-            while (now_ns < due_ns)
-                now_ns = global_time_ns();
-            // It makes up for the clock's steps, but not for a stall.
-            due_ns = max(due_ns, now_ns - clock_step_ns) + (uint32_t)((float)bytes * ns_a_byte);
-            signals().full[next.slot].arrive_expecting(bytes);
-            bulk_load_once(slot_at(next.slot, slot_bytes),
-                           static_cast<const char *>(range.start) + sent, bytes,
-                           &signals().full[next.slot]);
-            next = next.after(1, slots);
+        own.has_weights |= range.bytes != 0;
+        uint32_t sent = 0;
+        while (sent < range.bytes && await_free_slot(own)) {
+            mbarrier &full = signals_of(next_batch).full;
+            uint32_t pieces = 0;
+            do {
+                const uint32_t bytes = min(range.bytes - sent, slot_bytes);
+                fence_async_proxy();
+                keep_pace(bytes, own.due_ns);
+                full.expect(bytes);
+                bulk_load_once(slot_at(next_slot, slot_bytes),
+                               static_cast<const char *>(range.start) + sent, bytes, &full);
+                sent += bytes;
+                next_slot = slot_after(1);
+                own.free_slots--;
+            } while (++pieces < batch_pieces && sent < range.bytes && await_free_slot(own));
+            signals().pieces[next_batch++ % most_ring_slots] = (uint8_t)pieces;
+            full.arrive();
         }
-        return true;
+        return sent == range.bytes;
     }
 };
 
