@@ -240,7 +240,7 @@ pid_t start_building_ahead(const struct worker_recipe *recipe)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     char *program = NULL;
-    _exit(build_user_worker(recipe, &program));
+    _exit(build_user_worker(recipe, &program) != BUILT);
 }
 
 void stop_building_ahead(pid_t builder)
