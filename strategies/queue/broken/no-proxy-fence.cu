@@ -34,7 +34,8 @@ static const queue_strategy table = {
     .about = {.name = "broken/no-proxy-fence",
               .summary = "A bulk copy reads what was just written, with no proxy fence",
               .needs = FEATURE_CLUSTERS,
-              .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG,
+              // With a stale count, the two sides disagree on which batch is the last.
+              .caught_as = CAUGHT_AS_RACE | CAUGHT_AS_WRONG | CAUGHT_AS_HANG,
               .gpu_may_hide = true},
     .open = start,
 };
