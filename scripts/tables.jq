@@ -156,8 +156,7 @@ plot("stream-backoff/stream-competitor-lost-by-pause"; "The competitor's loss ag
 "The cuBLAS rows come from:", "",
 ($runs["pipeline-cublas-" + ("optics", "decode", "decode-small")] | "- \(origin)"), "",
 ($runs["pipeline-decode"] | beside_torch),
-($measured[1:][]["pipeline-decode"] // empty | .cases |= map(select(.axes.workload == "transformer"))
- | command, with_bandwidth, beside_torch),
+($measured[1:][]["pipeline-decode"] // empty | command, with_bandwidth, beside_torch),
 "### The solver", "", "us for each solution. The yardstick is a graph of one lap, with the host testing for convergence.", "",
 ($runs["pipeline-solver", "pipeline-solver-host"] | command),
 (($runs["pipeline-solver-host"].cases[0] | .strategy = "The host tests" | .is_yardstick = true) as $host
@@ -209,7 +208,7 @@ plot("barrier-blocks/barrier-time-by-blocks"; "us/round against blocks"),
 "ns/job on `counter`:", "", ($runs["lock-counter"] | command, along("lock"; "blocks"; "\(.) blocks"; ns | figure)),
 
 "## Do the intervals hold?", "",
-([$runs["selection-" + ("0", "1", "2")]] as $three
+([$run, $runs["selection-" + ("1", "2")]] as $three
  | [$three[].cases[] | select(.verdict == "pass") | "\(.scenario)/\(.strategy)" as $case
     | (.us_per_datum | {key: $case, low, high}), (.latency_us // empty | {key: "\($case) p50", low: .p50_low, high: .p50_high})]
  | [group_by(.key)[] | . as $same | range(length) as $one | range($one) as $other

@@ -46,7 +46,7 @@ TEST(from_kernels_to_a_served_pipeline)
 TEST(the_readme_shows_real_output)
 {
     expect(0,
-           "for run in h200 h200/pipeline-staged h100/program-compiled-decode; do gpusync report "
+           "for run in h200 h200/pipeline-staged h200/program-compiled-decode; do gpusync report "
            "\"$GPUSYNC_SOURCE\"/results/$run -o page || exit; done >printed");
     expect(1, "(cd \"$GPUSYNC_SOURCE\" && gpusync check examples/last_block.cu) >>printed");
     expect(0, "awk '/^```/ {on = /^```console/; next} on && !/^\\$/' \"$GPUSYNC_SOURCE\"/README.md "
