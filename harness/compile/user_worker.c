@@ -3,6 +3,7 @@
 #include "compile/user_worker.h"
 
 #include "base/files.h"
+#include "base/process.h"
 #include "compile/cache.h"
 #include "compile/for_simulator.h"
 #include "compile/libraries.h"
@@ -15,7 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define UNIT "unit.cu"
@@ -246,5 +246,5 @@ pid_t start_building_ahead(const struct worker_recipe *recipe)
 void stop_building_ahead(pid_t builder)
 {
     if (builder > 0 && kill(builder, SIGTERM) == 0)
-        waitpid(builder, NULL, 0);
+        process_wait(builder);
 }

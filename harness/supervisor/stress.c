@@ -1,6 +1,5 @@
 #include "supervisor/stress.h"
 
-#include "base/members.h"
 #include "base/names.h"
 #include "base/process.h"
 #include "supervisor/progress.h"
